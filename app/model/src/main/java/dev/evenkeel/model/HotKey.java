@@ -1,0 +1,19 @@
+package dev.evenkeel.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the values that hold most rows.
+ *
+ * @param key the value as text, or null for SQL's null
+ * @param share its part of all rows, from 0 to 1
+ */
+public record HotKey(String column, @Nullable String key, long rows, double share) {
+  /** For example "user_id 7 holds 40% of rows". */
+  public String describe() {
+    return Figures.shorten(column + " " + key, 120)
+        + " holds "
+        + Figures.percent(share)
+        + " of rows";
+  }
+}
