@@ -1,0 +1,141 @@
+package dev.evenkeel.spark.input;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.spark.storage.Location;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data rows of a CSV file: those below the header that are neither blank nor a header again.
+ */
+final class CsvRecords implements AutoCloseable {
+  private static final int MAX_CELL_CHARS = 1 << 20;
+
+  private final Location file;
+  private final CsvLayout layout;
+  private final CsvReader<CsvRecord> reader;
+  private final Iterator<CsvRecord> records;
+
+  CsvRecords(Location file, CsvLayout layout) {
+    this.file = file;
+    this.layout = layout;
+    try {
+      reader = parser(layout.separator()).allowUnclosedQuote(false).ofCsvRecord(bytes(file));
+    } catch (IOException e) {
+      throw Failure.input("Cannot read " + file, e);
+    }
+    records = reader.iterator();
+  }
+
+  @SuppressWarnings("removal") // The only way for a cell such as "12"x to cost just its own row.
+  static CsvReader.CsvReaderBuilder parser(char separator) {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .detectBomHeader(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .allowExtraCharsAfterClosingQuote(true)
+        .allowUnclosedQuote(true)
+        .maxBufferSize(MAX_CELL_CHARS);
+  }
+
+  /** The file's bytes, unpacked if they are gzip. */
+  static InputStream bytes(Location file) throws IOException {
+    InputStream in = new BufferedInputStream(file.fs().open(file.path()), 1 << 16);
+    in.mark(2);
+    int magic = in.read() | in.read() << 8;
+    in.reset();
+    return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(in, 1 << 16) : in;
+  }
+
+  /** The next row, or null at the end. */
+  @Nullable CsvRow next() {
+    try {
+      while (records.hasNext()) {
+        CsvRecord record = records.next();
+        if (record.getStartingLineNumber() > layout.headerLine() && filledFrom(record, 0)) {
+          CsvRow row = row(record);
+          if (!repeatsHeader(row)) {
+            return row;
+          }
+        }
+      }
+      return null;
+    } catch (CsvParseException | UncheckedIOException e) {
+      throw Failure.input(file + " is cut off or damaged", e);
+    }
+  }
+
+  private CsvRow row(CsvRecord record) {
+    for (int i = 0; i < record.getFieldCount(); i++) {
+      refuseSwallowedRows(record.getField(i), record.getStartingLineNumber());
+    }
+    List<String> cells = new ArrayList<>(layout.positions().size());
+    for (int position : layout.positions()) {
+      cells.add(position < record.getFieldCount() ? trim(record.getField(position)) : "");
+    }
+    return new CsvRow(
+        record.getStartingLineNumber(), cells, filledFrom(record, layout.header().size()));
+  }
+
+  /** The parser keeps the quotes of a cell that follows a space, as in {@code 1, "Queens"}. */
+  private static String trim(String cell) {
+    String text = cell.replace('\u00a0', ' ').strip();
+    boolean quoted =
+        cell.startsWith(" ") && text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
+    return quoted ? text.substring(1, text.length() - 1) : text;
+  }
+
+  /** Two stray quotes would otherwise hide every row between them in one cell. */
+  private void refuseSwallowedRows(String cell, long line) {
+    if ((cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0)
+        && cell.chars().filter(c -> c == layout.separator()).count()
+            >= layout.header().size() - 1) {
+      throw Failure.input(
+          "Line "
+              + line
+              + " of "
+              + file
+              + " opens a quote that runs over the following rows. Close or remove it.");
+    }
+  }
+
+  private static boolean filledFrom(CsvRecord record, int first) {
+    for (int i = first; i < record.getFieldCount(); i++) {
+      if (!record.getField(i).isBlank()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Files joined with {@code cat} have a header in the middle. */
+  private boolean repeatsHeader(CsvRow row) {
+    for (int i = 0; i < row.cells().size(); i++) {
+      if (!row.cells().get(i).endsWith(layout.columnOf(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void close() {
+    try {
+      reader.close();
+    } catch (IOException e) {
+      throw Failure.input("Cannot read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.evenkeel.spark.input;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.spark.storage.Location;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The typed values of a CSV file's rows. An unreadable cell is null; an ambiguous one is not
+ * guessed.
+ */
+final class CsvValues implements AutoCloseable {
+  private static final Set<String> BLANKS =
+      Set.of("", "-", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>");
+  private static final int ENOUGH_EVIDENCE = 100;
+
+  private final Location file;
+  private final CsvLayout layout;
+  private final CsvRecords records;
+
+  /** For times and for numbers, once known: whether the file follows the first convention. */
+  private final Map<Field.Type, Boolean> followsFirst = new EnumMap<>(Field.Type.class);
+
+  private final boolean[] everRead;
+  private final long[] unreadable;
+  private final String[] firstUnreadable;
+
+  CsvValues(Location file, CsvLayout layout, DateOrder order) {
+    this.file = file;
+    this.layout = layout;
+    records = new CsvRecords(file, layout);
+    everRead = new boolean[layout.fields().size()];
+    unreadable = new long[everRead.length];
+    firstUnreadable = new String[everRead.length];
+    if (order != DateOrder.AUTO) {
+      followsFirst.put(Field.Type.TIME, order == DateOrder.MDY);
+    }
+  }
+
+  /** The next row's values, or null at the end. */
+  Object @Nullable [] next() {
+    CsvRow row = records.next();
+    if (row == null) {
+      refuseUnreadableColumn();
+      return null;
+    }
+    Object[] values = new Object[everRead.length];
+    for (int i = 0; i < values.length && !row.overfull(); i++) {
+      String cell = row.cells().get(i);
+      values[i] = value(row, i);
+      if (values[i] != null) {
+        everRead[i] = true;
+      } else if (!BLANKS.contains(cell.toLowerCase(Locale.ROOT)) && unreadable[i]++ == 0) {
+        firstUnreadable[i] = place(row, i);
+      }
+    }
+    return values;
+  }
+
+  private @Nullable Object value(CsvRow row, int field) {
+    String cell = row.cells().get(field);
+    Field.Type type = layout.fields().get(field).type();
+    if (cell.isEmpty() || type == Field.Type.TEXT) {
+      return cell.isEmpty() ? null : cell;
+    }
+    Readings<?> readings = read(type, cell);
+    Object value = readings.any();
+    if (readings.ambiguous()) {
+      boolean first =
+          followsFirst.computeIfAbsent(convention(type), kind -> learn(kind, place(row, field)));
+      value = first ? readings.first() : readings.second();
+    }
+    if (type == Field.Type.INTEGER && value instanceof Double number) {
+      return number == number.intValue() ? Integer.valueOf(number.intValue()) : null;
+    }
+    return value;
+  }
+
+  private static Readings<?> read(Field.Type type, String cell) {
+    return type == Field.Type.TIME ? TimeText.read(cell) : NumberText.read(cell);
+  }
+
+  private static Field.Type convention(Field.Type type) {
+    return type == Field.Type.INTEGER ? Field.Type.NUMBER : type;
+  }
+
+  /** Looks through the file for cells that only one convention can read. */
+  private boolean learn(Field.Type kind, String place) {
+    int forFirst = 0;
+    int forSecond = 0;
+    try (CsvRecords ahead = new CsvRecords(file, layout)) {
+      for (CsvRow row = ahead.next();
+          row != null && forFirst + forSecond < ENOUGH_EVIDENCE;
+          row = ahead.next()) {
+        for (int i = 0; i < everRead.length; i++) {
+          if (convention(layout.fields().get(i).type()) == kind) {
+            Readings<?> readings = read(kind, row.cells().get(i));
+            forFirst += readings.decisive() && readings.first() != null ? 1 : 0;
+            forSecond += readings.decisive() && readings.second() != null ? 1 : 0;
+          }
+        }
+      }
+    }
+    // One mistyped cell among many does not make a file ambiguous.
+    if (Math.max(forFirst, forSecond) > 10 * Math.min(forFirst, forSecond)) {
+      return forFirst > forSecond;
+    }
+    throw Failure.input(
+        kind == Field.Type.TIME
+            ? "In "
+                + file
+                + ", "
+                + place
+                + " is ambiguous: it can be month first or day first. Pass --date-order mdy or"
+                + " --date-order dmy."
+            : "In "
+                + file
+                + ", "
+                + place
+                + " is ambiguous: the mark can set off decimals or thousands. Save the file without"
+                + " thousands separators.");
+  }
+
+  /** A column with no readable value at all is a spelling that is not understood, not bad rows. */
+  private void refuseUnreadableColumn() {
+    for (int i = 0; i < everRead.length; i++) {
+      if (!everRead[i] && unreadable[i] > 1) {
+        throw Failure.input(
+            "In "
+                + file
+                + ", "
+                + firstUnreadable[i]
+                + " cannot be read, nor can any other value of that column. Write it like "
+                + (layout.fields().get(i).type() == Field.Type.TIME
+                    ? "2024-01-31 13:45:00."
+                    : "12 or 12.5."));
+      }
+    }
+  }
+
+  private String place(CsvRow row, int field) {
+    return layout.columnOf(field)
+        + " '"
+        + Figures.shorten(row.cells().get(field), 40)
+        + "' on line "
+        + row.line();
+  }
+
+  @Override
+  public void close() {
+    records.close();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.evenkeel.spark.publish;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import dev.evenkeel.model.RunReport;
+import org.jspecify.annotations.Nullable;
+
+/** Whose data an output holds. It is stored with the output, and any other job is refused. */
+public record Owner(
+    int formatVersion,
+    String job,
+    @JsonInclude(Include.NON_NULL) @Nullable String service,
+    String partitionColumn) {
+  public static Owner of(String job, @Nullable String service, String partitionColumn) {
+    return new Owner(RunReport.FORMAT_VERSION, job, service, partitionColumn);
+  }
+
+  /** For example "green trips". */
+  public String describe() {
+    return service == null ? job : service + " " + job;
+  }
+}
