@@ -1,0 +1,148 @@
+package dev.evenkeel.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.evenkeel.jobs.trips.Rule;
+import dev.evenkeel.jobs.trips.Service;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.spark.input.DateOrder;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+
+/** The entry point: parses the call, runs the command, and turns a failure into an exit code. */
+@Command(
+    name = "evenkeel",
+    scope = CommandLine.ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    usageHelpWidth = 100,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    synopsisSubcommandLabel = "COMMAND",
+    descriptionHeading = "%n",
+    parameterListHeading = "%n",
+    optionListHeading = "%nOptions:%n",
+    commandListHeading = "%nCommands:%n",
+    footerHeading = "%nExamples:%n",
+    description = "Runs periodic Spark batch jobs and keeps them free of skew.",
+    footer = {
+      "  evenkeel demo",
+      "  evenkeel download --service green --period 2025-11 --out tlc",
+      "  evenkeel run trips --period 2025-11 --input tlc --zones tlc/taxi_zone_lookup.csv --output"
+          + " out",
+      "",
+      "Exit codes: 0 done, 1 the run or the cluster failed, 2 wrong call,",
+      "            3 input missing, unreadable or refused, 4 a check failed"
+    },
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      DownloadCommand.class,
+      GenerateCommand.class
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        execute(
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
+  }
+
+  /** Runs one call in this process and returns its exit code. */
+  public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    try {
+      return commandLine().setOut(out).setErr(err).execute(args);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .registerConverter(Service.class, oneOf(Service.values()))
+        .registerConverter(Rule.class, oneOf(Rule.values()))
+        .registerConverter(DateOrder.class, oneOf(DateOrder.values()))
+        .registerConverter(Period.class, converter(Period::parse))
+        .setParameterExceptionHandler((error, given) -> wrongCall(error))
+        .setExecutionExceptionHandler((error, command, parsed) -> failed(error, command));
+  }
+
+  /** Takes a constant in any letter case, and lists the choices as the docs spell them. */
+  private static <E extends Enum<E>> CommandLine.ITypeConverter<E> oneOf(E[] choices) {
+    return text ->
+        Stream.of(choices)
+            .filter(choice -> choice.name().equalsIgnoreCase(text))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new CommandLine.TypeConversionException(
+                        "'"
+                            + text
+                            + "' is not one of "
+                            + Arrays.toString(choices).toLowerCase(Locale.ROOT)));
+  }
+
+  private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parse) {
+    return text -> {
+      try {
+        return parse.apply(text);
+      } catch (Failure e) {
+        CommandLine.TypeConversionException refused =
+            new CommandLine.TypeConversionException(e.getMessage());
+        refused.initCause(e);
+        throw refused;
+      }
+    };
+  }
+
+  private static int wrongCall(ParameterException error) {
+    CommandLine command = error.getCommandLine();
+    PrintWriter err = command.getErr();
+    if (String.valueOf(error.getMessage()).startsWith("Missing required subcommand")) {
+      command.usage(err);
+    } else {
+      // An unknown argument is echoed, and may be a mistyped setting that holds a secret.
+      err.println(
+          "evenkeel: "
+              + String.valueOf(error.getMessage())
+                  .replaceAll("(?i)((?:secret|password|token|key)[\\w.]*=)[^\\s']+", "$1***"));
+      CommandLine.UnmatchedArgumentException.printSuggestions(error, err);
+      err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+    }
+    return Failure.Kind.CALL.exitCode();
+  }
+
+  private static int failed(Exception error, CommandLine command) {
+    Failure failure =
+        Failure.within(error).orElseGet(() -> Failure.run("The command failed", error));
+    if (System.getenv("EVENKEEL_DEBUG") != null) {
+      error.printStackTrace(command.getErr());
+    }
+    command.getErr().println("evenkeel: " + Figures.shorten(failure.getMessage(), 4000));
+    return failure.kind().exitCode();
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "evenkeel "
+            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
+    }
+  }
+}

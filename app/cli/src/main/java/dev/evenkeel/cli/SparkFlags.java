@@ -1,0 +1,87 @@
+package dev.evenkeel.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Progress;
+import dev.evenkeel.spark.session.SparkOptions;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that starts Spark. */
+final class SparkFlags {
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      description = "Spark's master. Default: embedded, on all cores.")
+  private @Nullable String master;
+
+  @Option(
+      names = "--conf",
+      paramLabel = "KEY=VALUE",
+      description = "A Spark setting. May be repeated.")
+  private Map<String, String> conf = new LinkedHashMap<>();
+
+  @Option(
+      names = "--log-dir",
+      paramLabel = "DIR",
+      defaultValue = "${env:EVENKEEL_LOG_DIR}",
+      description =
+          "Where each run gets a folder for its Spark log and event log. Default:"
+              + " $EVENKEEL_LOG_DIR, or ~/.local/state/evenkeel.")
+  private @Nullable Path logDir;
+
+  @Option(names = "--verbose", description = "Print Spark's log instead of writing it to a file.")
+  private boolean verbose;
+
+  /** Uses this folder for logs unless the user named one. */
+  void defaultLogDir(Path folder) {
+    logDir = requireNonNullElse(logDir, folder);
+  }
+
+  /** Does work that starts Spark, with progress on {@code err} and Spark's log out of the way. */
+  <T> T run(String name, PrintWriter err, BiFunction<SparkOptions, Progress, T> work) {
+    Path folder =
+        requireNonNullElse(logDir, stateDir())
+            .toAbsolutePath()
+            .resolve(name + "-" + STAMP.format(Instant.now()));
+    // Under spark-submit, as in a driver's pod, logging is already set up and goes to the console.
+    boolean toFile = !verbose && System.getProperty("spark.submit.deployMode") == null;
+    Path log = folder.resolve("spark.log");
+    if (toFile) {
+      System.setProperty("evenkeel.log", log.toString());
+    }
+    System.getProperties()
+        .putIfAbsent(
+            "log4j2.configurationFile",
+            toFile ? "evenkeel-log-file.properties" : "evenkeel-log-console.properties");
+    try (TerminalProgress progress = new TerminalProgress(err)) {
+      return work.apply(new SparkOptions(master, conf, folder), progress);
+    } catch (Failure e) {
+      if (e.kind() == Failure.Kind.RUN && Files.exists(log)) {
+        err.println("Spark's log is in " + log);
+      }
+      throw e;
+    }
+  }
+
+  private static Path stateDir() {
+    String state = System.getenv("XDG_STATE_HOME");
+    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    return (state == null || state.isEmpty() ? Path.of(home, ".local", "state") : Path.of(state))
+        .resolve("evenkeel");
+  }
+}
