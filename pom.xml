@@ -13,9 +13,13 @@
   <modules>
     <module>app/testing</module>
     <module>app/model</module>
+    <module>app/skew</module>
+    <module>app/exporter</module>
+    <module>app/control</module>
     <module>app/spark</module>
     <module>app/jobs</module>
     <module>app/cli</module>
+    <module>ci/e2e</module>
   </modules>
 
   <properties>
@@ -27,6 +31,10 @@
     <spark.version>4.1.4</spark.version>
     <!-- These share a class path with Spark, so they follow the versions in Spark's own POM. -->
     <jackson.version>2.21.2</jackson.version>
+    <fabric8.version>7.4.1</fabric8.version>
+    <zstd.version>1.5.7-6</zstd.version>
+    <lz4.version>1.8.0</lz4.version>
+    <snappy.version>1.1.10.8</snappy.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- One patch release above Spark's 3.4.2, which does not start on Java 24 and later. -->
     <hadoop.version>3.4.3</hadoop.version>
@@ -77,6 +85,50 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>${zstd.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>${lz4.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>${snappy.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-bom</artifactId>
+        <version>1.5.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.16.9</version>
+      </dependency>
+      <!-- The JDK's HTTP client starts faster than Vert.x, and adds no second Netty. -->
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client</artifactId>
+        <version>${fabric8.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>io.fabric8</groupId>
+            <artifactId>kubernetes-httpclient-vertx</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <version>7.4.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -105,7 +105,7 @@ public final class Failure extends RuntimeException {
         reason = message.strip().lines().findFirst().orElse(reason) + unsaid(cause);
       }
     }
-    return Figures.shorten(reason, 400);
+    return Figures.shorten(Secrets.redact(reason), 400);
   }
 
   /** These exceptions give only a path or a host as their message. */

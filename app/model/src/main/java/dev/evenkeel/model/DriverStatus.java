@@ -1,0 +1,99 @@
+package dev.evenkeel.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the status of a driver's pod, given as the API server's JSON. */
+public record DriverStatus(JsonNode pod) {
+  public static final String DRIVER = "spark-kubernetes-driver";
+  public static final String SIDECAR = "evenkeel-exporter";
+
+  /** Where an error is stated in a driver's log, the most telling kind first. */
+  private static final List<Pattern> ERRORS =
+      Stream.of(
+              "^evenkeel: (.+)",
+              "^Traceback .*\\n(?:[ \\t].*\\n)++(.+)",
+              "^Exception in thread \"main\" (.+)",
+              "^(?:Caused by: )?([\\w.$]+(?:Error|Exception)\\b.*)",
+              "(?:^Error: | ERROR )(.+)")
+          .map(regex -> Pattern.compile(regex, Pattern.MULTILINE))
+          .toList();
+
+  /**
+   * The statuses of the first step, the sidecar and the driver, in the order in which they start.
+   */
+  public Stream<JsonNode> containers() {
+    return Stream.concat(
+        pod.at("/status/initContainerStatuses").valueStream(),
+        pod.at("/status/containerStatuses").valueStream());
+  }
+
+  /** The first step or the driver, if it ended with an error. */
+  public Optional<JsonNode> failedContainer() {
+    return containers()
+        .filter(
+            container ->
+                !container.path("name").asText().equals(SIDECAR)
+                    && container.at("/state/terminated/exitCode").asInt() != 0)
+        .findFirst();
+  }
+
+  /** The driver's own {@code state}: waiting, running or terminated. */
+  public JsonNode driverState() {
+    return containers()
+        .filter(container -> container.path("name").asText().equals(DRIVER))
+        .findFirst()
+        .orElse(pod.path("none"))
+        .path("state");
+  }
+
+  public RunState state() {
+    if (driverState().has("terminated") && failedContainer().isEmpty()) {
+      return RunState.SUCCEEDED;
+    }
+    return failedContainer().isPresent()
+            || pod.at("/status/phase").asText().equals("Failed")
+            || deleted()
+        ? RunState.FAILED
+        : RunState.RUNNING;
+  }
+
+  public boolean deleted() {
+    return pod.path("metadata").has("deletionTimestamp");
+  }
+
+  /** Why it failed, from its status and the end of its log; empty if it did not. */
+  public String error(String log) {
+    if (state() != RunState.FAILED) {
+      return "";
+    } else if (pod.path("status").has("reason")) {
+      return clean(pod.at("/status/reason").asText() + ": " + pod.at("/status/message").asText());
+    } else if (failedContainer().isEmpty()) {
+      return "The driver's pod was " + (deleted() ? "deleted." : "stopped.");
+    }
+    JsonNode end = failedContainer().get().at("/state/terminated");
+    if (end.path("reason").asText().equals("OOMKilled")) {
+      return "The driver ran out of memory. Raise driver.memoryOverhead.";
+    }
+    int exitCode = end.path("exitCode").asInt();
+    if (exitCode > 128) {
+      return "The driver was killed by signal " + (exitCode - 128) + ".";
+    }
+    return errorIn(end.path("message").asText() + "\n" + log)
+        .orElse("The driver exited with " + exitCode + ".");
+  }
+
+  private static Optional<String> errorIn(String log) {
+    return ERRORS.stream()
+        .flatMap(error -> error.matcher(log).results().reduce((earlier, later) -> later).stream())
+        .findFirst()
+        .map(match -> clean(match.group(1)));
+  }
+
+  private static String clean(String text) {
+    return Figures.shorten(Secrets.redact(text), 600);
+  }
+}

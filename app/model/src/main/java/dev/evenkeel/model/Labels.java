@@ -1,0 +1,27 @@
+package dev.evenkeel.model;
+
+/**
+ * The Kubernetes labels by which the charts, the sidecar and the tool find each other's objects.
+ */
+public final class Labels {
+  public static final String PREFIX = "evenkeel.dev/";
+  public static final String NAME = PREFIX + "name";
+  public static final String JOB = PREFIX + "job";
+  public static final String PERIOD = PREFIX + "period";
+  public static final String REVISION = PREFIX + "revision";
+  public static final String RUN = PREFIX + "run";
+  public static final String TRIGGER = PREFIX + "trigger";
+
+  /**
+   * {@code driver} or {@code executor} on a pod; {@code record} or {@code analysis} on a ConfigMap.
+   */
+  public static final String ROLE = PREFIX + "role";
+
+  /** On a job's template, with the job's name. */
+  public static final String TEMPLATE = PREFIX + "template";
+
+  /** On a run that the tool made, with its number among the copies of its revision. */
+  public static final String COPY = PREFIX + "copy";
+
+  private Labels() {}
+}

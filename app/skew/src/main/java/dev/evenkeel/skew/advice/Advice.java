@@ -1,0 +1,161 @@
+package dev.evenkeel.skew.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.skew.log.Setting;
+import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Task;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Chooses fixes from a stage's verdict and operator, leaving out what the run already did. */
+final class Advice {
+  static final long MB = 1 << 20;
+
+  private Advice() {}
+
+  static List<Fix> forStage(Stage stage) {
+    Operator operator = stage.operator();
+    Operator.Kind kind =
+        operator != null
+            ? operator.kind()
+            : stage.work().shuffleReadBytes() > 0 ? Operator.Kind.SHUFFLE : Operator.Kind.SCAN;
+    return switch (stage.verdict()) {
+      case DATA_SKEW -> dataSkew(stage, kind);
+      case STRAGGLER -> straggler(stage);
+      case SERIAL -> List.of(serial(kind));
+      case OK -> List.of();
+    };
+  }
+
+  private static List<Fix> dataSkew(Stage stage, Operator.Kind kind) {
+    String key = stage.shuffleKeys().isEmpty() ? "the key" : String.join(", ", stage.shuffleKeys());
+    return switch (kind) {
+      case JOIN, FULL_JOIN -> JoinAdvice.forStage(stage, requireNonNull(stage.operator()), key);
+      case WINDOW ->
+          List.of(
+              Fix.of(
+                  "A window sorts all rows of one value of "
+                      + key
+                      + " in one task, and no setting splits it. Add a column such as the date to"
+                      + " PARTITION BY, or compute the hot value apart."));
+      case GROUPED_FUNCTION ->
+          List.of(
+              Fix.of(
+                  "The function gets all rows of one value of "
+                      + key
+                      + " at once. Group by a finer key and merge the results, or use a built-in"
+                      + " aggregate."));
+      case AGGREGATE ->
+          List.of(
+              Fix.of(
+                  "Partial aggregation did not shrink one value of "
+                      + key
+                      + ", as happens with lists, exact percentiles and distinct counts. Aggregate"
+                      + " in two steps, first by the key and a salt, or use an approximate"
+                      + " function."));
+      case WRITE ->
+          List.of(
+              Fix.of(
+                  stage.operator() != null && stage.operator().split()
+                      ? "Spark already splits the partitions of this write. Partition the output by"
+                          + " a finer key than "
+                          + key
+                          + "."
+                      : "One value of "
+                          + key
+                          + " is written by one task. Use the REBALANCE hint (Spark 3.2 and later)"
+                          + " in place of repartition: it splits a large partition."));
+      case SORT ->
+          List.of(
+              Fix.of(
+                  "Equal values of "
+                      + key
+                      + " fall in one range of the sort. Add a second, well-spread sort column."));
+      case SHUFFLE ->
+          List.of(
+              Fix.of(
+                  "One value of "
+                      + key
+                      + " fills a partition. Shuffle by more columns, or combine rows before the"
+                      + " shuffle (reduceByKey, not groupByKey)."));
+      case SCAN -> scan(stage);
+    };
+  }
+
+  private static List<Fix> scan(Stage stage) {
+    List<Fix> fixes = new ArrayList<>();
+    long splitMb = Math.max(4, stage.spread().slowest().bytes() / 4 / MB);
+    long current = stage.settings().amount(Setting.MAX_PARTITION_BYTES, 128 * MB);
+    // Smaller splits cannot help if most are empty already, or if one task read past its split.
+    if (stage.operator() != null
+        && stage.spread().typical().rows() > 0
+        && splitMb * MB < stage.spread().slowest().bytes()
+        && stage.spread().slowest().bytes() <= current) {
+      fixes.add(
+          Fix.of("Read the input in smaller pieces.", Setting.MAX_PARTITION_BYTES, splitMb + "m"));
+    }
+    fixes.add(
+        Fix.of(
+            "One task reads far more input than the others. A gzip file or a single Parquet row"
+                + " group cannot be split: rewrite it in smaller ones, or repartition right after"
+                + " reading."));
+    return fixes;
+  }
+
+  private static List<Fix> straggler(Stage stage) {
+    Task task = stage.spread().slowest();
+    List<Fix> fixes = new ArrayList<>();
+    if (task.gcMs() * 4 >= task.ms()) {
+      fixes.add(
+          Fix.of(
+              "It spent "
+                  + Figures.millis(task.gcMs())
+                  + " in garbage collection. Give "
+                  + (stage.settings().isLocal() ? "the JVM" : "executors")
+                  + " more memory, or run fewer tasks at once."));
+    }
+    if (task.fetchWaitMs() * 4 >= task.ms()) {
+      fixes.add(
+          Fix.of(
+              "It waited "
+                  + Figures.millis(task.fetchWaitMs())
+                  + " for shuffle data. Check the network and disks of the executors that it read"
+                  + " from."));
+    }
+    if (!stage.settings().isOn(Setting.SPECULATION) && !stage.settings().isLocal()) {
+      fixes.add(
+          Fix.of(
+              "The data is even, so the node may be slow. Let Spark start a second copy of such a"
+                  + " task elsewhere.",
+              Setting.SPECULATION,
+              "true"));
+    }
+    fixes.add(
+        Fix.of(
+            "Look at task "
+                + task.id()
+                + " on executor "
+                + task.executor()
+                + " ("
+                + task.host()
+                + "). If it is slow wherever it runs, look for a costly row: a huge value, a slow"
+                + " function or a join that multiplies it."));
+    return fixes;
+  }
+
+  private static Fix serial(Operator.Kind kind) {
+    return Fix.of(
+        switch (kind) {
+          case WINDOW -> "A window without PARTITION BY runs in one task. Give it a partition key.";
+          case SCAN ->
+              "The input is one piece, or coalesce(1) made it one. Split a gzip file or a single"
+                  + " row group, or repartition right after reading.";
+          default ->
+              "All rows go through one partition. Remove coalesce(1), repartition(1) or a global"
+                  + " limit, or shuffle by a key with more values.";
+        });
+  }
+}

@@ -1,0 +1,100 @@
+package dev.evenkeel.skew.advice;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.skew.log.Setting;
+import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.stages.Settings;
+import dev.evenkeel.skew.stages.Stage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Fixes for a skewed shuffle join: broadcast it, let Spark split it, or salt it. */
+final class JoinAdvice {
+  private static final long MB = Advice.MB;
+
+  /** A broadcast side is built on the driver and copied to every executor. */
+  private static final long MAX_BROADCAST = 256 * MB;
+
+  private JoinAdvice() {}
+
+  static List<Fix> forStage(Stage stage, Operator join, String key) {
+    List<Fix> fixes = new ArrayList<>();
+    if (join.kind() == Operator.Kind.JOIN) {
+      broadcast(stage, join).ifPresent(fixes::add);
+      split(stage, join).ifPresent(fixes::add);
+    }
+    if (!key.toLowerCase(Locale.ROOT).contains("salt")) {
+      fixes.add(
+          Fix.of(
+              "Find the hot value of "
+                  + key
+                  + ". If it is null or a placeholder, keep it out of the join; otherwise salt it,"
+                  + " or join it apart by broadcast."));
+    } else {
+      fixes.add(
+          Fix.of(
+              "The key is already salted. Use more salts, and check that every hot value gets"
+                  + " them."));
+    }
+    return fixes;
+  }
+
+  private static Optional<Fix> broadcast(Stage stage, Operator join) {
+    Long bytes = join.broadcastableBytes();
+    if (bytes == null || bytes > MAX_BROADCAST) {
+      return Optional.empty();
+    }
+    Settings settings = stage.settings();
+    long limitMb = Long.highestOneBit(Math.max(8, bytes * 5 / 4 / MB)) * 2;
+    String text =
+        "Broadcast the join's small side ("
+            + Figures.bytes(bytes)
+            + "), so that the large side is not shuffled by key.";
+    long current = settings.amount(Setting.BROADCAST_THRESHOLD, 10 * MB);
+    // Under a limit that it already fits, only the planner's estimate was too high.
+    return Optional.of(
+        current >= bytes
+            ? Fix.of(text + " It is under the size limit already, so use a BROADCAST hint.")
+            : Fix.of(text, Setting.BROADCAST_THRESHOLD, limitMb + "m"));
+  }
+
+  private static Optional<Fix> split(Stage stage, Operator join) {
+    Settings settings = stage.settings();
+    if (!settings.atLeast(3, 0)) {
+      return Optional.empty();
+    }
+    Map<String, String> conf = new LinkedHashMap<>();
+    if (!join.split()) {
+      Stream.of(Setting.ADAPTIVE, Setting.SKEW_JOIN, Setting.FORCE_SKEW_JOIN)
+          .filter(
+              setting ->
+                  !settings.isOn(setting)
+                      && (setting != Setting.FORCE_SKEW_JOIN || settings.atLeast(3, 3)))
+          .forEach(setting -> conf.put(setting.key(), "true"));
+    }
+    // Spark splits a partition that is over the threshold, into pieces of the advisory size.
+    long bytes = stage.spread().slowest().bytes();
+    // A power of two, so that the advice holds still while a running task reads on.
+    long pieceKb = Long.highestOneBit(Math.max(64, bytes / 8 / 1024));
+    String piece = pieceKb >= 1024 ? pieceKb / 1024 + "m" : pieceKb + "k";
+    if (settings.amount(Setting.SKEW_THRESHOLD, 256 * MB) > Math.max(bytes / 2, pieceKb * 1024)) {
+      conf.put(Setting.SKEW_THRESHOLD.key(), piece);
+    }
+    if (settings.amount(Setting.ADVISORY_SIZE, 64 * MB) > Math.max(bytes / 4, pieceKb * 1024)) {
+      conf.put(Setting.ADVISORY_SIZE.key(), piece);
+    }
+    return conf.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Fix(
+                join.split()
+                    ? "Spark already splits this join, but into pieces that are too large."
+                    : "Let Spark split the large partition.",
+                conf));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.evenkeel.skew.log;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.BiConsumer;
+import net.jpountz.lz4.LZ4Exception;
+import org.xerial.snappy.SnappyError;
+
+/** Streams the events of a log's parts to a listener, and notes what could not be read. */
+public final class EventReader {
+  /** Each level of a plan is two levels of JSON. */
+  private static final int MAX_NESTING = 2000;
+
+  private static final int MAX_STRING = 4_000_000;
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(MAX_NESTING)
+                  .maxStringLength(MAX_STRING)
+                  .build())
+          .build();
+
+  /** A file that shows no event in this many lines is not read to its end. */
+  private static final int LINES_TO_FIRST_EVENT = 100;
+
+  private final BiConsumer<EventType, JsonNode> listener;
+  private long events;
+  private long damaged;
+
+  public EventReader(BiConsumer<EventType, JsonNode> listener) {
+    this.listener = listener;
+  }
+
+  /** Reads one part as far as it can be read, and closes it. */
+  public void read(InputStream part) throws IOException {
+    try (part) {
+      try (InputStream in = Codecs.unpack(part)) {
+        Lines lines = new Lines(in);
+        while ((events > 0 || damaged < LINES_TO_FIRST_EVENT) && lines.next()) {
+          line(lines);
+        }
+      } catch (IOException | SnappyError | LZ4Exception cutOff) {
+        damaged++;
+      }
+    }
+  }
+
+  /** Whether anything read so far was a Spark event. */
+  public boolean sawEvents() {
+    return events > 0;
+  }
+
+  /** The lines, and ends of parts, that could not be read. */
+  public long damaged() {
+    return damaged;
+  }
+
+  private void line(Lines line) throws IOException {
+    try (JsonParser parser = JSON.createParser(line)) {
+      JsonToken first = parser.nextToken();
+      if (first == null) {
+        return;
+      }
+      // Spark writes the type first, in every version.
+      String name =
+          first == JsonToken.START_OBJECT && "Event".equals(parser.nextFieldName())
+              ? parser.nextTextValue()
+              : null;
+      if (name == null) {
+        damaged++;
+        return;
+      }
+      events += name.contains("SparkListener") ? 1 : 0;
+      EventType type = EventType.named(name);
+      if (type != null) {
+        listener.accept(type, type.shape().readFields(parser));
+      }
+    } catch (JsonProcessingException | CharConversionException notAnEvent) {
+      damaged++;
+    }
+  }
+}

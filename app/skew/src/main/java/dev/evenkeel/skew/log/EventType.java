@@ -1,0 +1,115 @@
+package dev.evenkeel.skew.log;
+
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The events that matter, and the fields read from each, as Spark's JsonProtocol names them. */
+public enum EventType {
+  LOG_START("SparkListenerLogStart", Shape.of("Spark Version")),
+  APPLICATION_START("SparkListenerApplicationStart", Shape.of("App Name", "App ID", "Timestamp")),
+  APPLICATION_END("SparkListenerApplicationEnd", Shape.of("Timestamp", "ExitCode")),
+  ENVIRONMENT("SparkListenerEnvironmentUpdate", Shape.of().with("Spark Properties", settings())),
+  EXECUTOR_ADDED(
+      "SparkListenerExecutorAdded",
+      Shape.of("Executor ID").with("Executor Info", Shape.of("Total Cores"))),
+  EXECUTOR_REMOVED("SparkListenerExecutorRemoved", Shape.of("Executor ID")),
+  JOB_START(
+      "SparkListenerJobStart",
+      Shape.of("Job ID").with("Stage Infos", stageWithRdds()).with("Properties", jobProperties())),
+  JOB_END(
+      "SparkListenerJobEnd",
+      Shape.of("Job ID", "Completion Time")
+          .with("Job Result", Shape.of("Result").with("Exception", Shape.of("Message")))),
+  STAGE_SUBMITTED(
+      "SparkListenerStageSubmitted",
+      Shape.of().with("Stage Info", stageWithRdds()).with("Properties", jobProperties())),
+  STAGE_COMPLETED(
+      "SparkListenerStageCompleted",
+      Shape.of().with("Stage Info", stage().with("Accumulables", Shape.of("ID", "Value")))),
+  TASK_START(
+      "SparkListenerTaskStart",
+      Shape.of("Stage ID", "Stage Attempt ID")
+          .with("Task Info", Shape.of("Task ID", "Launch Time"))),
+  TASK_END(
+      "SparkListenerTaskEnd",
+      Shape.of("Stage ID", "Stage Attempt ID")
+          .with("Task End Reason", Shape.of("Reason"))
+          .with(
+              "Task Info",
+              Shape.of(
+                  "Task ID", "Executor ID", "Host", "Speculative", "Launch Time", "Finish Time"))
+          .with(
+              "Task Metrics",
+              Shape.of("Executor Run Time", "JVM GC Time", "Disk Bytes Spilled")
+                  .with("Input Metrics", Shape.of("Bytes Read", "Records Read"))
+                  .with(
+                      "Shuffle Read Metrics",
+                      Shape.of(
+                          "Fetch Wait Time",
+                          "Remote Bytes Read",
+                          "Local Bytes Read",
+                          "Total Records Read"))
+                  .with("Shuffle Write Metrics", Shape.of("Shuffle Bytes Written")))),
+  SQL_START(
+      "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",
+      plan().with("description", Shape.of()).with("modifiedConfigs", settings())),
+  SQL_PLAN("org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate", plan()),
+  SQL_END(
+      "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd", Shape.of("executionId"));
+
+  private static final Map<String, EventType> BY_NAME =
+      Stream.of(values())
+          .collect(Collectors.toUnmodifiableMap(type -> type.eventName, type -> type));
+
+  private final String eventName;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Built above and never changed.
+  private final Shape shape;
+
+  EventType(String eventName, Shape shape) {
+    this.eventName = eventName;
+    this.shape = shape;
+  }
+
+  static @Nullable EventType named(String eventName) {
+    return BY_NAME.get(eventName);
+  }
+
+  Shape shape() {
+    return shape;
+  }
+
+  private static Shape stage() {
+    return Shape.of(
+        "Stage ID",
+        "Stage Attempt ID",
+        "Stage Name",
+        "Number of Tasks",
+        "Submission Time",
+        "Completion Time",
+        "Failure Reason");
+  }
+
+  private static Shape stageWithRdds() {
+    return stage().with("RDD Info", Shape.of("Name", "Scope"));
+  }
+
+  private static Shape jobProperties() {
+    return Shape.of("spark.sql.execution.id", "spark.job.description");
+  }
+
+  private static Shape plan() {
+    return Shape.of("executionId")
+        .with(
+            "sparkPlanInfo",
+            Shape.of("nodeName", "simpleString")
+                .with("metrics", Shape.of("name", "accumulatorId"))
+                .withSelf("children"));
+  }
+
+  private static Shape settings() {
+    return Shape.of(Stream.of(Setting.values()).map(Setting::key).toArray(String[]::new));
+  }
+}

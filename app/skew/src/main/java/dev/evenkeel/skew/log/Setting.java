@@ -1,0 +1,25 @@
+package dev.evenkeel.skew.log;
+
+/** The Spark settings that verdicts and advice depend on. No other is read from a log. */
+public enum Setting {
+  ADAPTIVE("spark.sql.adaptive.enabled"),
+  SKEW_JOIN("spark.sql.adaptive.skewJoin.enabled"),
+  FORCE_SKEW_JOIN("spark.sql.adaptive.forceOptimizeSkewedJoin"),
+  SKEW_THRESHOLD("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes"),
+  ADVISORY_SIZE("spark.sql.adaptive.advisoryPartitionSizeInBytes"),
+  BROADCAST_THRESHOLD("spark.sql.autoBroadcastJoinThreshold"),
+  MAX_PARTITION_BYTES("spark.sql.files.maxPartitionBytes"),
+  SPECULATION("spark.speculation"),
+  MASTER("spark.master"),
+  TASK_CPUS("spark.task.cpus");
+
+  private final String key;
+
+  Setting(String key) {
+    this.key = key;
+  }
+
+  public String key() {
+    return key;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.evenkeel.skew.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.samskivert.mustache.Mustache;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Spread;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Work;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An analysis as one page that needs no script and no other file. The template escapes all text.
+ */
+public final class HtmlReport {
+  private static final int MAX_STAGES = 300;
+  private static final int MAX_FINDINGS = 30;
+
+  private HtmlReport() {}
+
+  public static String of(Analysis analysis, @Nullable Comparison comparison) {
+    Application run = analysis.application();
+    List<Stage> shown = Wording.notable(run, MAX_STAGES);
+    long start =
+        run.startMs() > 0
+            ? run.startMs()
+            : shown.stream().mapToLong(Stage::startMs).filter(ms -> ms > 0).min().orElse(0);
+    long span = Math.max(1, run.lastEventMs() - start);
+    Map<String, Object> page = new HashMap<>();
+    page.put("title", Wording.title(run));
+    page.put("overview", Wording.overview(run));
+    page.put("warnings", Wording.warnings(analysis));
+    page.put("conclusion", Wording.conclusion(run));
+    page.put("healthy", run.findings().isEmpty());
+    page.put(
+        "findings",
+        analysis.findings().stream().limit(MAX_FINDINGS).map(HtmlReport::finding).toList());
+    page.put("comparison", comparison == null ? List.of() : List.of(comparison(comparison)));
+    page.put(
+        "ticks",
+        IntStream.rangeClosed(0, 4)
+            .mapToObj(quarter -> Figures.millis(span * quarter / 4))
+            .toList());
+    page.put("stages", shown.stream().map(stage -> placed(stage, start, span)).toList());
+    page.put("omitted", Wording.omitted(run, shown.size()));
+    try (Reader template =
+        new InputStreamReader(
+            requireNonNull(HtmlReport.class.getResourceAsStream("report.html")), UTF_8)) {
+      return Mustache.compiler().emptyStringIsFalse(true).compile(template).execute(page);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Map<String, Object> finding(Finding finding) {
+    Map<String, Object> view = stage(finding.stage());
+    view.put("heading", Wording.heading(finding.stage()));
+    view.put("evidence", finding.evidence());
+    view.put(
+        "fixes",
+        finding.fixes().stream()
+            .map(fix -> Map.of("text", fix.text(), "flags", fix.flags()))
+            .toList());
+    return view;
+  }
+
+  private static Map<String, Object> placed(Stage stage, long start, long span) {
+    Map<String, Object> view = stage(stage);
+    view.put("left", percent(Math.max(0, stage.startMs() - start), span));
+    view.put("width", percent(stage.durationMs(), span));
+    return view;
+  }
+
+  private static Map<String, Object> stage(Stage stage) {
+    Spread spread = stage.spread();
+    Work work = stage.work();
+    Map<String, Object> view = new HashMap<>();
+    view.put("id", stage.id().toString());
+    view.put("what", stage.what());
+    view.put("query", stage.query());
+    view.put("verdict", stage.verdict().toString());
+    view.put("state", stage.state().toString());
+    view.put("mishaps", Wording.mishaps(stage));
+    view.put("duration", Figures.millis(stage.durationMs()));
+    view.put("tasks", Figures.count(work.tasks()));
+    view.put("min", Figures.millis(spread.least().ms()));
+    view.put("median", Figures.millis(spread.median().ms()));
+    view.put("max", Figures.millis(spread.slowest().ms()));
+    view.put("ratio", Figures.ratio(stage.ratio()));
+    view.put("lost", Figures.millis(stage.timeLostMs()));
+    view.put("rows", Figures.count(work.rows()));
+    view.put("shuffle", Figures.bytes(work.shuffleReadBytes()));
+    view.put("spill", Figures.bytes(work.spillBytes()));
+    view.put("gc", Figures.millis(work.gcMs()));
+    view.put(
+        "bars",
+        stage.profile().stream()
+            .map(
+                ms ->
+                    Map.of(
+                        "height", percent(ms, spread.slowest().ms()), "time", Figures.millis(ms)))
+            .toList());
+    return view;
+  }
+
+  private static Map<String, Object> comparison(Comparison comparison) {
+    return Map.of(
+        "baseline", comparison.baselineId(),
+        "measures",
+            comparison.measures().stream()
+                .map(
+                    measure ->
+                        Map.of(
+                            "label",
+                            measure.label(),
+                            "before",
+                            measure.format(measure.baseline()),
+                            "now",
+                            measure.format(measure.current()),
+                            "change",
+                            measure.change()))
+                .toList(),
+        "changes", comparison.changes().stream().map(Comparison.Change::describe).toList());
+  }
+
+  private static String percent(long part, long whole) {
+    return Figures.ratio(Math.min(100, 100.0 * (double) part / (double) Math.max(1, whole)));
+  }
+}

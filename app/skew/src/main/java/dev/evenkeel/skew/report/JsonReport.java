@@ -1,0 +1,154 @@
+package dev.evenkeel.skew.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Fix;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Spread;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Task;
+import dev.evenkeel.skew.stages.Verdict;
+import dev.evenkeel.skew.stages.Work;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An analysis for programs. These records are the public field names; docs/skew.md lists them. */
+public final class JsonReport {
+  private JsonReport() {}
+
+  record Document(
+      String applicationId,
+      String name,
+      String sparkVersion,
+      RunState state,
+      boolean complete,
+      List<String> gaps,
+      String failure,
+      @Nullable Instant startedAt,
+      long durationMs,
+      int cores,
+      long stageCount,
+      double worstRatio,
+      long timeLostMs,
+      Work totals,
+      List<StageEntry> stages,
+      List<FindingEntry> findings,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Comparison baseline) {}
+
+  record StageEntry(
+      int stageId,
+      int attempt,
+      String name,
+      RunState state,
+      long tasks,
+      long minTaskMs,
+      long medianTaskMs,
+      long maxTaskMs,
+      double ratio,
+      Verdict verdict,
+      long timeLostMs,
+      long durationMs,
+      long totalTaskMs,
+      long rows,
+      long medianTaskRows,
+      long inputBytes,
+      long shuffleReadBytes,
+      long shuffleWriteBytes,
+      long spillBytes,
+      long gcMs,
+      int failedTasks,
+      int killedTasks,
+      int speculativeTasks,
+      int unfinishedTasks,
+      @Nullable Task slowestTask,
+      String operator,
+      List<String> shuffleKeys,
+      String query,
+      String failure) {}
+
+  record FindingEntry(
+      int stageId,
+      int attempt,
+      Verdict verdict,
+      long timeLostMs,
+      String operator,
+      List<String> shuffleKeys,
+      String evidence,
+      List<Fix> fixes) {}
+
+  public static String of(Analysis analysis, @Nullable Comparison comparison) {
+    Application run = analysis.application();
+    return Json.write(
+        new Document(
+            run.id(),
+            run.name(),
+            run.sparkVersion(),
+            run.state(),
+            analysis.gaps().isEmpty(),
+            analysis.gaps(),
+            run.failure(),
+            run.startMs() == 0 ? null : Instant.ofEpochMilli(run.startMs()),
+            run.durationMs(),
+            run.slots(),
+            run.stageCount(),
+            run.worstRatio(),
+            run.timeLostMs(),
+            run.work(),
+            run.stages().stream().map(JsonReport::stage).toList(),
+            analysis.findings().stream().map(JsonReport::finding).toList(),
+            comparison));
+  }
+
+  private static StageEntry stage(Stage stage) {
+    Spread spread = stage.spread();
+    Work work = stage.work();
+    Stage.Mishaps mishaps = stage.mishaps();
+    return new StageEntry(
+        stage.id().stage(),
+        stage.id().attempt(),
+        stage.name(),
+        stage.state(),
+        work.tasks(),
+        spread.least().ms(),
+        spread.median().ms(),
+        spread.slowest().ms(),
+        stage.ratio(),
+        stage.verdict(),
+        stage.timeLostMs(),
+        stage.durationMs(),
+        work.taskMs(),
+        work.rows(),
+        spread.median().rows(),
+        work.inputBytes(),
+        work.shuffleReadBytes(),
+        work.shuffleWriteBytes(),
+        work.spillBytes(),
+        work.gcMs(),
+        mishaps.failed(),
+        mishaps.killed(),
+        mishaps.speculative(),
+        mishaps.unfinished(),
+        work.tasks() == 0 ? null : spread.slowest(),
+        stage.operatorName(),
+        stage.shuffleKeys(),
+        stage.query(),
+        stage.failure());
+  }
+
+  private static FindingEntry finding(Finding finding) {
+    Stage stage = finding.stage();
+    return new FindingEntry(
+        stage.id().stage(),
+        stage.id().attempt(),
+        stage.verdict(),
+        stage.timeLostMs(),
+        stage.operatorName(),
+        stage.shuffleKeys(),
+        finding.evidence(),
+        finding.fixes());
+  }
+}

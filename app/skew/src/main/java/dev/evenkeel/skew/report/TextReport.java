@@ -1,0 +1,129 @@
+package dev.evenkeel.skew.report;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.TextTable;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Fix;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Spread;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Work;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An analysis for a terminal. The findings come last, where the eye is when it has printed. */
+public final class TextReport {
+  private static final int MAX_FINDINGS = 10;
+
+  private TextReport() {}
+
+  public static String of(Analysis analysis, @Nullable Comparison comparison, int maxStages) {
+    Application run = analysis.application();
+    StringBuilder text =
+        new StringBuilder(Wording.title(run) + "\n" + Wording.overview(run) + "\n");
+    Wording.warnings(analysis).forEach(warning -> text.append(warning).append('\n'));
+    text.append('\n').append(stages(run, maxStages)).append('\n');
+    if (comparison != null) {
+      text.append(comparison(comparison)).append('\n');
+    }
+    text.append(Wording.conclusion(run)).append('\n');
+    analysis.findings().stream()
+        .limit(MAX_FINDINGS)
+        .forEach(finding -> text.append('\n').append(finding(finding)));
+    return text.toString();
+  }
+
+  private static String stages(Application run, int limit) {
+    TextTable table =
+        new TextTable("lrrrrrrrrrrll")
+            .row(
+                "Stage",
+                "Tasks",
+                "Min",
+                "Median",
+                "Max",
+                "Ratio",
+                "Rows",
+                "Shuffle in",
+                "Spill",
+                "GC",
+                "Lost",
+                "Verdict",
+                "Operator");
+    StringBuilder notes = new StringBuilder();
+    List<Stage> shown = Wording.notable(run, limit);
+    for (Stage stage : shown) {
+      Spread spread = stage.spread();
+      Work work = stage.work();
+      table.row(
+          stage.id().toString(),
+          Figures.count(work.tasks()),
+          Figures.millis(spread.least().ms()),
+          Figures.millis(spread.median().ms()),
+          Figures.millis(spread.slowest().ms()),
+          Figures.ratio(stage.ratio()),
+          Figures.count(work.rows()),
+          Figures.bytes(work.shuffleReadBytes()),
+          Figures.bytes(work.spillBytes()),
+          Figures.millis(work.gcMs()),
+          Figures.millis(stage.timeLostMs()),
+          stage.verdict().toString(),
+          Figures.shorten(stage.what(), 48));
+      if (!Wording.mishaps(stage).isEmpty()) {
+        notes
+            .append("Stage ")
+            .append(stage.id())
+            .append(": ")
+            .append(Wording.mishaps(stage))
+            .append('\n');
+      }
+    }
+    String omitted = Wording.omitted(run, shown.size());
+    return table.toString() + notes + (omitted.isEmpty() ? "" : omitted + " See --stages.\n");
+  }
+
+  private static String comparison(Comparison comparison) {
+    TextTable table =
+        new TextTable("lrrr").row("Against " + comparison.baselineId(), "Before", "Now", "Change");
+    comparison
+        .measures()
+        .forEach(
+            measure ->
+                table.row(
+                    "  " + measure.label(),
+                    measure.format(measure.baseline()),
+                    measure.format(measure.current()),
+                    measure.change()));
+    return table
+        + comparison.changes().stream()
+            .map(change -> "  " + change.describe() + "\n")
+            .collect(Collectors.joining());
+  }
+
+  private static String finding(Finding finding) {
+    Stage stage = finding.stage();
+    StringBuilder text =
+        new StringBuilder(
+            stage.verdict()
+                + ": "
+                + Wording.heading(stage)
+                + ", lost "
+                + Figures.millis(stage.timeLostMs())
+                + "\n");
+    text.append("  ").append(finding.evidence()).append('\n');
+    if (!stage.query().isEmpty()) {
+      text.append("  Query: ").append(Figures.shorten(stage.query(), 100)).append('\n');
+    }
+    String lead = "  Fix: ";
+    for (Fix fix : finding.fixes()) {
+      text.append(lead)
+          .append(fix.text())
+          .append('\n')
+          .append(fix.conf().isEmpty() ? "" : "       " + fix.flags() + "\n");
+      lead = "  Or:  ";
+    }
+    return text.toString();
+  }
+}

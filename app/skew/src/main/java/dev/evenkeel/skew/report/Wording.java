@@ -1,0 +1,99 @@
+package dev.evenkeel.skew.report;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The sentences that the text and the HTML report share. */
+final class Wording {
+  private Wording() {}
+
+  static String title(Application run) {
+    return run.name().isEmpty() ? "Spark application" : run.name();
+  }
+
+  static String overview(Application run) {
+    return Stream.of(
+            run.id(),
+            run.sparkVersion().isEmpty() ? "" : "Spark " + run.sparkVersion(),
+            (run.state() == RunState.RUNNING ? "unfinished after " : run.state() + " in ")
+                + Figures.millis(run.durationMs()),
+            Figures.count(run.stageCount(), "stage"),
+            Figures.count(run.work().tasks(), "task"),
+            run.slots() == 0 ? "" : Figures.count(run.slots(), "core"))
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining(", "));
+  }
+
+  /** What a reader must know before trusting the figures. */
+  static List<String> warnings(Analysis analysis) {
+    List<String> warnings = new ArrayList<>();
+    if (!analysis.gaps().isEmpty()) {
+      warnings.add("Incomplete: " + String.join("; ", analysis.gaps()) + ".");
+    }
+    if (!analysis.application().failure().isEmpty()) {
+      warnings.add("Its last job failed: " + analysis.application().failure());
+    }
+    return warnings;
+  }
+
+  static String conclusion(Application run) {
+    int findings = run.findings().size();
+    return findings == 0
+        ? "No stage is skewed."
+        : Figures.count(findings, "stage")
+            + " lost "
+            + Figures.millis(run.timeLostMs())
+            + (findings > 1 ? " in all." : ".");
+  }
+
+  static String heading(Stage stage) {
+    return "Stage " + stage.id() + ", " + stage.what();
+  }
+
+  /**
+   * Tasks that the figures leave out, and why the stage failed; empty if there is nothing to say.
+   */
+  static String mishaps(Stage stage) {
+    Stage.Mishaps tasks = stage.mishaps();
+    return Stream.of(
+            tasks.failed() == 0 ? "" : Figures.count(tasks.failed(), "task") + " failed",
+            tasks.killed() == 0 ? "" : Figures.count(tasks.killed(), "task") + " killed",
+            tasks.speculative() == 0 ? "" : Figures.count(tasks.speculative(), "speculative task"),
+            tasks.unfinished() == 0
+                ? ""
+                : Figures.count(tasks.unfinished(), "task")
+                    + " unfinished, the oldest after "
+                    + Figures.millis(tasks.longestUnfinishedMs()),
+            stage.state() == RunState.FAILED ? "the stage failed: " + stage.failure() : "")
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining("; "));
+  }
+
+  /** At most {@code limit} stages in order: the failed and unfinished ones, then the worst. */
+  static List<Stage> notable(Application run, int limit) {
+    return run.stages().stream()
+        .sorted(
+            Comparator.comparing(
+                    (Stage stage) ->
+                        stage.state() == RunState.SUCCEEDED && stage.verdict() == Verdict.OK)
+                .thenComparing(Stage.WORST_FIRST))
+        .limit(limit)
+        .sorted(Comparator.comparing(Stage::id))
+        .toList();
+  }
+
+  static String omitted(Application run, int shown) {
+    return shown >= run.stageCount()
+        ? ""
+        : Figures.count(run.stageCount() - shown, "stage") + " that lost less time are not shown.";
+  }
+}

@@ -1,0 +1,57 @@
+package dev.evenkeel.skew.stages;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.skew.log.Setting;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The settings under which a stage ran, and the version of Spark that gave their defaults. */
+public record Settings(String sparkVersion, Map<Setting, String> values) {
+  static final Settings UNKNOWN = new Settings("", Map.of());
+
+  private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
+  private static final Pattern SIZE = Pattern.compile("(-?\\d{1,13}) ?([kmg]?)b?");
+
+  /** These settings with those of a JSON object on top. */
+  Settings with(JsonNode properties) {
+    Map<Setting, String> merged = new EnumMap<>(Setting.class);
+    merged.putAll(values);
+    for (Setting setting : Setting.values()) {
+      if (properties.has(setting.key())) {
+        merged.put(
+            setting, properties.path(setting.key()).asText().strip().toLowerCase(Locale.ROOT));
+      }
+    }
+    return merged.equals(values) ? this : new Settings(sparkVersion, merged);
+  }
+
+  /** True also if the version is unknown. */
+  public boolean atLeast(int major, int minor) {
+    Matcher version = VERSION.matcher(sparkVersion);
+    return !version.matches()
+        || Integer.parseInt(version.group(1)) * 1000 + Integer.parseInt(version.group(2))
+            >= major * 1000 + minor;
+  }
+
+  public boolean isOn(Setting setting) {
+    boolean byDefault =
+        setting == Setting.SKEW_JOIN || (setting == Setting.ADAPTIVE && atLeast(3, 2));
+    return values.containsKey(setting) ? "true".equals(values.get(setting)) : byDefault;
+  }
+
+  /** A number, or a size in bytes. */
+  public long amount(Setting setting, long byDefault) {
+    Matcher size = SIZE.matcher(values.getOrDefault(setting, ""));
+    return size.matches()
+        ? Long.parseLong(size.group(1))
+            << (size.group(2).isEmpty() ? 0 : 10 + 10 * "kmg".indexOf(size.group(2)))
+        : byDefault;
+  }
+
+  public boolean isLocal() {
+    return values.getOrDefault(Setting.MASTER, "").startsWith("local");
+  }
+}

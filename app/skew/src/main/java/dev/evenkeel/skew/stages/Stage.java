@@ -1,0 +1,95 @@
+package dev.evenkeel.skew.stages;
+
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.plan.Operator;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt of a stage, measured and judged.
+ *
+ * @param query the SQL text or job description behind it; may be empty
+ * @param failure why it failed; may be empty
+ * @param profile task times from fastest to slowest, thinned evenly to a few dozen
+ */
+public record Stage(
+    StageId id,
+    String name,
+    String query,
+    RunState state,
+    String failure,
+    long startMs,
+    long durationMs,
+    Work work,
+    Mishaps mishaps,
+    Spread spread,
+    Verdict verdict,
+    @Nullable Operator operator,
+    Settings settings,
+    List<Long> profile) {
+
+  /** Findings first, then by time lost. */
+  public static final Comparator<Stage> WORST_FIRST =
+      Comparator.comparing((Stage stage) -> stage.verdict == Verdict.OK)
+          .thenComparingLong(stage -> -stage.timeLostMs())
+          .thenComparingLong(stage -> -stage.spread.slowest().ms())
+          .thenComparing(Stage::id);
+
+  /**
+   * Tasks that did not simply succeed.
+   *
+   * @param longestUnfinishedMs how long the oldest unfinished task had run at the last event
+   */
+  public record Mishaps(
+      int failed, int killed, int speculative, int unfinished, long longestUnfinishedMs) {}
+
+  /** Max over median task time. */
+  public double ratio() {
+    return spread.timesLongerThan(spread.median());
+  }
+
+  /**
+   * How long the slowest task ran on after a typical one; if serial, what idle cores could save.
+   */
+  public long timeLostMs() {
+    long slowest = spread.slowest().ms();
+    return slowest
+        - (verdict == Verdict.SERIAL ? slowest / (spread.idleSlots() + 1) : spread.typical().ms());
+  }
+
+  public String operatorName() {
+    return operator == null ? "" : operator.name();
+  }
+
+  public List<String> shuffleKeys() {
+    return operator == null ? List.of() : operator.keys();
+  }
+
+  /** For example "SortMergeJoin on user_id", or the stage's name where no plan tells more. */
+  public String what() {
+    return operator == null
+        ? name
+        : operator.name()
+            + (operator.keys().isEmpty() ? "" : " on " + String.join(", ", operator.keys()));
+  }
+
+  /** The same stage with fresher figures, from a driver that is still running it. */
+  public Stage updated(Work newWork, Spread newSpread, Verdict newVerdict) {
+    return new Stage(
+        id,
+        name,
+        query,
+        state,
+        failure,
+        startMs,
+        durationMs,
+        newWork,
+        mishaps,
+        newSpread,
+        newVerdict,
+        operator,
+        settings,
+        profile);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.evenkeel.skew.stages;
+
+/**
+ * One task's measurements.
+ *
+ * @param rows rows read, from files and shuffles
+ * @param bytes bytes read, from files and shuffles
+ */
+public record Task(
+    long id,
+    String executor,
+    String host,
+    long ms,
+    long rows,
+    long bytes,
+    long gcMs,
+    long fetchWaitMs) {}
