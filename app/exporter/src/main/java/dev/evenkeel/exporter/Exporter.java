@@ -1,0 +1,138 @@
+package dev.evenkeel.exporter;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.MetricsPage;
+import dev.evenkeel.model.Notes;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.log.EventLog;
+import dev.evenkeel.skew.stages.Application;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The sidecar: reports a run while it goes on, and once more when told to stop. */
+public final class Exporter {
+  private static final int LAST_PUSH_ATTEMPTS = 3;
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
+
+  private final ExportOptions options;
+  private final Notes notes;
+  private final Clock clock;
+  private final RunWatcher watcher;
+  private final @Nullable Gateway gateway;
+  private final CountDownLatch stopping = new CountDownLatch(1);
+  private final MetricsPage page = new MetricsPage();
+  private final Optional<Recorder> recorder;
+
+  public Exporter(ExportOptions options, Notes notes, Clock clock) {
+    this.options = options;
+    this.notes = notes;
+    this.clock = clock;
+    gateway =
+        options.pushgateway() == null ? null : new Gateway(options.pushgateway(), options.run());
+    watcher = new RunWatcher(options, notes, clock);
+    recorder = Optional.ofNullable(options.pod()).map(pod -> new Recorder(new OwnPod(pod), notes));
+  }
+
+  /** Reports a log as it stands, and returns the metrics as text. Fails if they were not pushed. */
+  public String once() {
+    try {
+      if (EventLog.in(options.eventLog()).isEmpty()) {
+        EventLog.at(options.eventLog());
+      }
+    } catch (IOException e) {
+      throw Failure.input("Cannot read " + options.eventLog(), e);
+    }
+    Application run = watcher.drain(Duration.ofDays(1));
+    if (run.lastEventMs() == 0) {
+      throw Failure.input(options.eventLog() + " is not a Spark event log: it holds no event.");
+    }
+    if (!conclude(watcher.view(run, run.state(), run.lastEventMs()))) {
+      throw Failure.run("The metrics were not pushed. Check --pushgateway.");
+    }
+    return page.text();
+  }
+
+  /**
+   * Reports at every interval until {@link #stop}. It outlasts the application, because Kubernetes
+   * restarts a sidecar that ends.
+   */
+  public void follow() throws InterruptedException {
+    InetSocketAddress listen = options.listen();
+    if (listen != null) {
+      notes.attempt("serve /metrics on " + listen, () -> page.serve(listen));
+    }
+    do {
+      notes.attempt("report the run", () -> report(watcher.poll()));
+    } while (!stopping.await(options.interval().toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  /**
+   * Makes the last report. The driver is gone by now, so a log without an end means that it died.
+   */
+  public void stop() {
+    stopping.countDown();
+    Application run = watcher.drain(DRAIN_LIMIT);
+    boolean ended = run.state() != RunState.RUNNING;
+    RunState state =
+        recorder.flatMap(Recorder::outcome).orElse(ended ? run.state() : RunState.FAILED);
+    notes.say("The run " + state + ".");
+    conclude(watcher.view(run, state, ended ? run.lastEventMs() : clock.millis()));
+    page.close();
+  }
+
+  private boolean conclude(RunView view) {
+    // Side by side, so that a Pushgateway that is down leaves time for the rest.
+    CompletableFuture<Void> kept = CompletableFuture.runAsync(() -> keep(view));
+    boolean pushed = false;
+    for (int attempt = 0; attempt < LAST_PUSH_ATTEMPTS && !pushed; attempt++) {
+      LockSupport.parkNanos(Duration.ofSeconds(attempt).toNanos());
+      pushed = publish(view);
+    }
+    kept.join();
+    return pushed;
+  }
+
+  private void keep(RunView view) {
+    recorder.ifPresent(inPod -> inPod.store(view));
+    Path archive = options.archive();
+    if (archive != null) {
+      watcher
+          .log()
+          .ifPresent(
+              log ->
+                  notes.attempt(
+                      "archive the event log",
+                      () -> Archive.write(archive, view.application(), log)));
+    }
+  }
+
+  /** Synchronized with the last push, which a report from before the stop must not overwrite. */
+  private synchronized void report(RunView view) {
+    if (stopping.getCount() > 0) {
+      publish(view);
+      recorder.ifPresent(inPod -> inPod.update(view));
+    }
+  }
+
+  private synchronized boolean publish(RunView view) {
+    PrometheusMeterRegistry metrics = RunMetrics.of(options.run(), view, options.keyMask());
+    try {
+      page.set(metrics.scrape());
+      return gateway == null
+          || notes.attempt(
+              "push to the Pushgateway", () -> gateway.push(metrics.getPrometheusRegistry()));
+    } finally {
+      metrics.close();
+    }
+  }
+}

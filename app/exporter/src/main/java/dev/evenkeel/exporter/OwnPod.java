@@ -1,0 +1,151 @@
+package dev.evenkeel.exporter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.evenkeel.model.DriverStatus;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Labels;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/**
+ * The sidecar's own pod, through the API server. Four requests do not justify a Kubernetes client
+ * in a 192 MiB container.
+ */
+final class OwnPod {
+  private static final Path ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+  private static final int TIMEOUT_MS = 4000;
+  private static final int MAX_RESPONSE_BYTES = 2 << 20;
+
+  private final String name;
+
+  OwnPod(String name) {
+    this.name = name;
+  }
+
+  DriverStatus status() throws IOException {
+    return new DriverStatus(Json.tree(require(request("GET", "pods/" + name, ""))));
+  }
+
+  String logTail(String container) throws IOException {
+    return require(
+        request(
+            "GET",
+            "pods/" + name + "/log?tailLines=400&limitBytes=400000&container=" + container,
+            ""));
+  }
+
+  /**
+   * Stores the ConfigMap {@code <run>-<role>}. It has the pod's owner, so it goes when the run
+   * does.
+   */
+  void store(String role, Map<String, String> data) throws IOException {
+    JsonNode pod = status().pod().path("metadata");
+    Map<String, String> labels = new TreeMap<>(Map.of(Labels.ROLE, role));
+    Stream.of(Labels.NAME, Labels.PERIOD, Labels.RUN)
+        .forEach(label -> labels.put(label, pod.path("labels").path(label).asText()));
+    List<JsonNode> owners =
+        pod.path("ownerReferences")
+            .valueStream()
+            .<JsonNode>map(
+                owner -> ((ObjectNode) owner).retain("apiVersion", "kind", "name", "uid"))
+            .toList();
+    String mapName = labels.get(Labels.RUN) + "-" + role;
+    String body =
+        Json.write(
+            Map.of(
+                "metadata",
+                Map.of("name", mapName, "labels", labels, "ownerReferences", owners),
+                "data",
+                data));
+    Response replaced = request("PUT", "configmaps/" + mapName, body);
+    require(
+        replaced.status() == HttpURLConnection.HTTP_NOT_FOUND
+            ? request("POST", "configmaps", body)
+            : replaced);
+  }
+
+  private record Response(int status, String body) {}
+
+  private static String require(Response response) throws IOException {
+    if (response.status() >= HttpURLConnection.HTTP_MULT_CHOICE) {
+      throw new IOException("the API server answered " + response.status());
+    }
+    return response.body();
+  }
+
+  private static Response request(String method, String path, String body) throws IOException {
+    String host = String.valueOf(System.getenv("KUBERNETES_SERVICE_HOST"));
+    String server =
+        (host.contains(":") ? "[" + host + "]" : host)
+            + ":"
+            + System.getenv("KUBERNETES_SERVICE_PORT");
+    URI address =
+        URI.create(
+            "https://"
+                + server
+                + "/api/v1/namespaces/"
+                + Files.readString(ACCOUNT.resolve("namespace")).strip()
+                + "/"
+                + path);
+    HttpsURLConnection connection = (HttpsURLConnection) address.toURL().openConnection();
+    try {
+      connection.setSSLSocketFactory(trustingTheCluster().getSocketFactory());
+      connection.setConnectTimeout(TIMEOUT_MS);
+      connection.setReadTimeout(TIMEOUT_MS);
+      connection.setRequestMethod(method);
+      connection.setRequestProperty("Accept", "*/*");
+      connection.setRequestProperty(
+          "Authorization", "Bearer " + Files.readString(ACCOUNT.resolve("token")).strip());
+      if (!body.isEmpty()) {
+        connection.setRequestProperty("Content-Type", "application/json");
+        connection.setDoOutput(true);
+        connection.getOutputStream().write(body.getBytes(UTF_8));
+      }
+      int status = connection.getResponseCode();
+      return new Response(
+          status,
+          status < HttpURLConnection.HTTP_MULT_CHOICE
+              ? new String(connection.getInputStream().readNBytes(MAX_RESPONSE_BYTES), UTF_8)
+              : "");
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  private static SSLContext trustingTheCluster() throws IOException {
+    try (InputStream in = Files.newInputStream(ACCOUNT.resolve("ca.crt"))) {
+      KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
+      authorities.load(null, null);
+      for (Certificate certificate :
+          CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+        authorities.setCertificateEntry("ca" + authorities.size(), certificate);
+      }
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(authorities);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IOException("the cluster's certificate cannot be used", e);
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.evenkeel.exporter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.HotKey;
+import dev.evenkeel.model.JobFacts;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Fix;
+import dev.evenkeel.skew.stages.Spread;
+import dev.evenkeel.skew.stages.Stage;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as metrics; docs/metrics.md lists them. Each moment gets a registry of its own, so a series
+ * that no longer applies is simply absent.
+ */
+final class RunMetrics {
+  static final int MAX_STAGES = 20;
+  private static final int MAX_HOT_KEYS = 5;
+  private static final int MAX_RULES = 30;
+  private static final int MAX_LABEL = 400;
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+  private RunMetrics(RunLabels run) {
+    registry.config().commonTags("name", run.name(), "period", run.period().toString());
+  }
+
+  static PrometheusMeterRegistry of(RunLabels run, RunView view, KeyMask mask) {
+    RunMetrics metrics = new RunMetrics(run);
+    metrics.run(run, view);
+    view.application().stages().stream()
+        .sorted(Stage.WORST_FIRST)
+        .limit(MAX_STAGES)
+        .forEach(metrics::stage);
+    metrics.facts(view.facts(), mask);
+    return metrics.registry;
+  }
+
+  private void run(RunLabels run, RunView view) {
+    for (RunState state : RunState.values()) {
+      gauge(
+          "run_state",
+          "1 for the state that the run is in",
+          view.state() == state ? 1 : 0,
+          "state",
+          state.toString());
+    }
+    gauge("run_start_timestamp_seconds", "When the run started", seconds(view.startMs()));
+    gauge(
+        "run_last_seen_timestamp_seconds",
+        "When the run ended, or was last seen running",
+        seconds(view.lastSeenMs()),
+        "trigger",
+        run.trigger().name().toLowerCase(Locale.ROOT),
+        "run",
+        run.run());
+    gauge(
+        "run_duration_seconds",
+        "How long the run has taken",
+        seconds(view.lastSeenMs() - view.startMs()));
+    if (run.sla() != null) {
+      gauge("run_sla_seconds", "How long the run may take", seconds(run.sla().toMillis()));
+    }
+    gauge(
+        "run_worst_task_time_ratio",
+        "The highest max/median task time among stages long enough to matter",
+        view.application().worstRatio());
+    gauge(
+        "run_shuffle_read_bytes",
+        "Shuffle bytes read by all stages",
+        view.application().work().shuffleReadBytes());
+    gauge(
+        "run_spill_bytes",
+        "Bytes spilled to disk by all stages",
+        view.application().work().spillBytes());
+    gauge(
+        "period_start_timestamp_seconds",
+        "The period's first midnight, as UTC",
+        run.period().start().atStartOfDay(ZoneOffset.UTC).toEpochSecond(),
+        "span",
+        run.span());
+  }
+
+  private void stage(Stage stage) {
+    Spread spread = stage.spread();
+    String[] id = {"stage", stage.id().toString()};
+    gauge("stage_task_time_ratio", "Max over median task time", stage.ratio(), id);
+    gauge(
+        "stage_skew_ratio",
+        "The ratio behind the verdict: max over median, or over min with up to three tasks",
+        spread.timesLongerThan(spread.typical()),
+        id);
+    gauge(
+        "stage_max_task_seconds",
+        "The slowest task's time, so far if it is running",
+        seconds(spread.slowest().ms()),
+        id);
+    gauge(
+        "stage_median_task_seconds",
+        "The median time of finished tasks",
+        seconds(spread.median().ms()),
+        id);
+    gauge(
+        "stage_time_lost_seconds",
+        "How much longer the slowest task ran than a typical one",
+        seconds(stage.timeLostMs()),
+        id);
+    gauge("stage_tasks", "Finished tasks", stage.work().tasks(), id);
+    gauge("stage_shuffle_read_bytes", "Shuffle bytes read", stage.work().shuffleReadBytes(), id);
+    gauge("stage_spill_bytes", "Bytes spilled to disk", stage.work().spillBytes(), id);
+    gauge(
+        "stage_verdict",
+        "1, with the stage's verdict, operator and fix as labels",
+        1,
+        id[0],
+        id[1],
+        "verdict",
+        stage.verdict().toString(),
+        "operator",
+        stage.what(),
+        "fix",
+        Finding.of(stage).fixes().stream()
+            .map(Fix::flags)
+            .filter(flags -> !flags.isEmpty())
+            .findFirst()
+            .orElse(""));
+  }
+
+  private void facts(JobFacts facts, KeyMask mask) {
+    gauge("rows_read", "Rows that the job read", facts.rowsRead());
+    gauge("rows_kept", "Rows that no rule dropped", facts.rowsKept());
+    gauge("rows_written", "Rows that the job published", facts.rowsWritten());
+    byRule("rows_dropped", "Rows dropped, by rule", facts.dropped());
+    byRule("rows_flagged", "Rows kept but flagged, by rule", facts.flagged());
+    List<HotKey> keys = requireNonNullElse(facts.hotKeys(), List.of());
+    keys.stream()
+        .filter(Objects::nonNull)
+        .sorted(Comparator.comparingDouble(HotKey::share).reversed())
+        .limit(MAX_HOT_KEYS)
+        .forEach(
+            key -> {
+              String[] labels = {
+                "column",
+                requireNonNullElse(key.column(), "key"),
+                "key",
+                key.key() == null ? "null" : mask.apply(key.key())
+              };
+              gauge(
+                  "hot_key_share",
+                  "A hot key's part of the rows, from 0 to 1",
+                  key.share(),
+                  labels);
+              gauge("hot_key_rows", "A hot key's rows", key.rows(), labels);
+            });
+  }
+
+  private void byRule(String name, String help, @Nullable Map<String, Long> rows) {
+    if (rows != null) {
+      rows.entrySet().stream()
+          .limit(MAX_RULES)
+          .forEach(rule -> gauge(name, help, rule.getValue(), "rule", rule.getKey()));
+    }
+  }
+
+  private void gauge(String name, String help, @Nullable Number value, String... labels) {
+    if (value != null) {
+      String[] tags =
+          Stream.of(labels).map(label -> Figures.shorten(label, MAX_LABEL)).toArray(String[]::new);
+      Gauge.builder("evenkeel_" + name, () -> value)
+          .description(help)
+          .tags(tags)
+          .register(registry);
+    }
+  }
+
+  private static double seconds(long ms) {
+    return (double) ms / 1000;
+  }
+}

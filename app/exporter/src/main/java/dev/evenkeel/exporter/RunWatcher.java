@@ -1,0 +1,181 @@
+package dev.evenkeel.exporter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.JobFacts;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Notes;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.skew.log.EventLog;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.ApplicationTracker;
+import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.StageId;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together a run's state from its event log, its driver and the job's own facts. */
+final class RunWatcher {
+  private static final int MAX_FACTS_BYTES = 1 << 20;
+
+  /** The UI closes a little before the log gets its end, and a stopping Spark can be slow. */
+  private static final Duration DEAD_AFTER = Duration.ofSeconds(30);
+
+  private final ExportOptions options;
+  private final Notes notes;
+  private final Clock clock;
+  private final long startMs;
+  private final @Nullable DriverApi api;
+  private final Set<String> followed = new HashSet<>();
+  private volatile @Nullable LogFollower follower;
+  private volatile JobFacts facts = JobFacts.NONE;
+  private volatile List<Stage> live = List.of();
+  private volatile long driverSeenMs;
+  private volatile boolean driverRefuses;
+
+  RunWatcher(ExportOptions options, Notes notes, Clock clock) {
+    this.options = options;
+    this.notes = notes;
+    this.clock = clock;
+    startMs = clock.millis();
+    api =
+        options.driverUi() == null ? null : new DriverApi(options.driverUi(), options.thresholds());
+  }
+
+  /** The run as it is going. */
+  RunView poll() {
+    notes.attempt("find the event log", this::followNewest);
+    notes.attempt("read the job's facts", this::readFacts);
+    Application run = application();
+    if (run.state() != RunState.RUNNING) {
+      return view(run, run.state(), run.lastEventMs());
+    }
+    if (api != null && !run.id().isEmpty()) {
+      notes.attempt("ask the driver for running stages", () -> ask(api, run));
+    }
+    boolean dead =
+        driverRefuses && driverSeenMs > 0 && clock.millis() - driverSeenMs > DEAD_AFTER.toMillis();
+    return dead
+        ? view(run, RunState.FAILED, driverSeenMs)
+        : view(run, RunState.RUNNING, clock.millis());
+  }
+
+  /** Reads the rest of the log, for at most the given time. */
+  Application drain(Duration limit) {
+    notes.attempt("find the event log", this::followNewest);
+    notes.attempt("read the job's facts", this::readFacts);
+    LogFollower current = follower;
+    if (current != null) {
+      notes.attempt("finish reading the event log", () -> current.finish(limit));
+    }
+    return application();
+  }
+
+  Optional<EventLog> log() {
+    return Optional.ofNullable(follower).map(LogFollower::log);
+  }
+
+  /** The last figures of a stage that never finished stay: they may be why it did not. */
+  RunView view(Application run, RunState state, long lastSeenMs) {
+    Map<StageId, Stage> stages = new TreeMap<>();
+    run.stages().forEach(stage -> stages.put(stage.id(), stage));
+    for (Stage fresh : live) {
+      stages.merge(
+          fresh.id(),
+          fresh,
+          (logged, same) -> logged.state() == RunState.SUCCEEDED ? logged : fresh);
+    }
+    double worst =
+        stages.values().stream()
+            .mapToDouble(options.thresholds()::ratioThatMatters)
+            .reduce(run.worstRatio(), Math::max);
+    long start =
+        run.startMs() == 0 ? Math.min(startMs, lastSeenMs) : Math.min(startMs, run.startMs());
+    long stageCount = run.stageCount() + stages.size() - run.stages().size();
+    long lastEventMs =
+        live.isEmpty() || run.state() != RunState.RUNNING ? run.lastEventMs() : lastSeenMs;
+    RunState logged = run.state() == RunState.RUNNING ? run.state() : state;
+    Application merged =
+        new Application(
+            run.id(),
+            run.name(),
+            run.sparkVersion(),
+            logged,
+            run.failure(),
+            run.startMs(),
+            lastEventMs,
+            run.slots(),
+            List.copyOf(stages.values()),
+            stageCount,
+            run.work(),
+            worst);
+    return new RunView(state, start, lastSeenMs, merged, facts);
+  }
+
+  private Application application() {
+    LogFollower current = follower;
+    return current != null
+        ? current.snapshot()
+        : new ApplicationTracker(options.thresholds(), 0).snapshot();
+  }
+
+  private void ask(DriverApi driver, Application run) throws IOException {
+    try {
+      live = driver.runningStages(run, requireNonNull(follower)::announced, clock.millis());
+      driverSeenMs = clock.millis();
+      driverRefuses = false;
+    } catch (ConnectException e) {
+      // A driver that is merely slow accepts the connection.
+      driverRefuses = true;
+      throw e;
+    }
+  }
+
+  private synchronized void followNewest() throws IOException, InterruptedException {
+    List<EventLog> logs = EventLog.in(options.eventLog());
+    LogFollower current = follower;
+    if (logs.isEmpty()) {
+      return;
+    }
+    EventLog newest = logs.get(logs.size() - 1);
+    if (followed.add(newest.identity())) {
+      if (current != null) {
+        current.finish(Duration.ofMillis(1));
+      }
+      notes.say("Following " + newest.path());
+      follower = new LogFollower(newest, options.thresholds(), notes);
+      live = List.of();
+      driverSeenMs = 0;
+    }
+  }
+
+  private void readFacts() throws IOException {
+    if (Files.isRegularFile(options.facts())) {
+      if (Files.size(options.facts()) > MAX_FACTS_BYTES) {
+        throw new IOException(
+            options.facts() + " is larger than " + Figures.bytes(MAX_FACTS_BYTES));
+      }
+      try {
+        facts = Json.read(Files.readString(options.facts()), JobFacts.class);
+      } catch (JsonProcessingException e) {
+        // The parser's own message may quote a key's value.
+        IOException refused =
+            new IOException(options.facts() + " is not JSON of the documented form");
+        refused.addSuppressed(e);
+        throw refused;
+      }
+    }
+  }
+}

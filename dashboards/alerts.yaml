@@ -1,0 +1,122 @@
+# The one source of Evenkeel's alerts. After a change, rewrite the two rule files beside it:
+#   ./mvnw test -pl app/exporter -am -Dtest=AlertRulesTest -Dsurefire.failIfNoSpecifiedTests=false -Dupdate
+#
+# <NAME> stands for a macro, and <VALUE> in a description for the query's value, which must be over 0.
+# A "page" is a ticket when the run is a backfill. An alert's runbook is docs/runbooks/<its name>.md.
+macros:
+  RUN: namespace, name, period
+  JOB: namespace, name, span
+  # Keeps runs that are going on or ended in the last day, and adds their trigger.
+  RECENT: >-
+    * on (<RUN>) group_left (trigger) group by (<RUN>, trigger)
+    (topk by (<RUN>) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))
+  RUNNING: (evenkeel_run_state{state="running"} == 1)
+  SUCCEEDED: (evenkeel_run_state{state="succeeded"} == 1)
+  SLA_USED: max by (<RUN>) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds)
+  START: max by (<RUN>, span) (evenkeel_period_start_timestamp_seconds)
+  # 1 for a job's latest period, and for the six that succeeded before it. Days and months stay apart.
+  LATEST: group by (<RUN>, span) (<START> == on (<JOB>) group_left () max by (<JOB>) (<START>))
+  EARLIER: >-
+    group by (<RUN>, span) (topk by (<JOB>) (6,
+    (<START> < on (<JOB>) group_left () max by (<JOB>) (<START>)) and on (<RUN>) <SUCCEEDED>))
+  WORST: max by (<RUN>) (evenkeel_run_worst_task_time_ratio)
+  SHUFFLE: max by (<RUN>) (evenkeel_run_shuffle_read_bytes)
+  WHICH: '{{ $labels.name }} {{ $labels.period }}'
+  # The command that a description ends in.
+  WHERE: '{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}'
+  EXPLAIN: 'Run: evenkeel explain <WHICH><WHERE>'
+  STATUS: 'Run: evenkeel status {{ $labels.name }}<WHERE>'
+
+alerts:
+  - name: EvenkeelDataSkew
+    severity: page
+    summary: One task of a stage has far more data than the others.
+    description: >-
+      <WHICH>: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes
+      {{ printf "%.1f" <VALUE> }} times as long as a typical one, and reads more.
+      {{ if $labels.fix }}Run: evenkeel rerun <WHICH><WHERE> --replace {{ $labels.fix }}{{ else }}<EXPLAIN>{{ end }}
+    expr: >-
+      max by (<RUN>, stage, operator, fix) (evenkeel_stage_verdict{verdict="data_skew"})
+      * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>
+
+  - name: EvenkeelStraggler
+    severity: ticket
+    # A running task's input shows late, so data skew can look like a straggler at first.
+    for: 1m
+    summary: One task of a stage is slow although its data is even.
+    description: >-
+      <WHICH>: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes
+      {{ printf "%.1f" <VALUE> }} times as long as a typical one, on the same amount of data. <EXPLAIN>
+    expr: >-
+      max by (<RUN>, stage, operator) (evenkeel_stage_verdict{verdict="straggler"})
+      * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>
+
+  - name: EvenkeelSkewRegression
+    severity: ticket
+    summary: The latest period is far more uneven than those before it.
+    description: >-
+      <WHICH>: its worst max/median task time is {{ printf "%.1f" <VALUE> }} times that of earlier periods. <EXPLAIN>
+    expr: >-
+      ((<LATEST> * on (<RUN>) group_left () (<WORST> >= 3))
+      / on (<JOB>) group_left () quantile by (<JOB>) (0.5, <EARLIER> * on (<RUN>) group_left () <WORST>) >= 2)
+      <RECENT>
+
+  - name: EvenkeelShuffleReadGrowth
+    severity: ticket
+    summary: The latest period shuffles far more data than those before it.
+    description: >-
+      <WHICH>: it read {{ printf "%.1f" <VALUE> }} times the shuffle data of earlier periods. <EXPLAIN>
+    expr: >-
+      ((<LATEST> * on (<RUN>) group_left () (<SHUFFLE> >= 1e8))
+      / on (<JOB>) group_left () quantile by (<JOB>) (0.5, <EARLIER> * on (<RUN>) group_left () clamp_min(<SHUFFLE>, 1e6)) >= 2)
+      <RECENT>
+
+  - name: EvenkeelSlaAtRisk
+    severity: page
+    summary: A run has used most of its SLA and is still going.
+    description: '<WHICH>: it has used {{ printf "%.0f" <VALUE> }}% of its SLA. <EXPLAIN>'
+    expr: ((100 * <SLA_USED> >= 80 <= 100) and on (<RUN>) <RUNNING>) <RECENT>
+
+  - name: EvenkeelSlaMissed
+    severity: page
+    summary: A run has taken longer than its SLA.
+    description: '<WHICH>: it has taken {{ printf "%.0f" <VALUE> }}% of its SLA. <EXPLAIN>'
+    expr: (100 * <SLA_USED> > 100) <RECENT>
+
+  - name: EvenkeelRunFailed
+    severity: page
+    summary: A run has failed.
+    description: '<WHICH>: the run failed, or its driver died. <STATUS>'
+    expr: max by (<RUN>) (evenkeel_run_state{state="failed"} == 1) <RECENT>
+
+  - name: EvenkeelRunSilent
+    severity: page
+    summary: A run has stopped reporting without an end.
+    description: '<WHICH>: nothing was heard of it for {{ printf "%.0f" <VALUE> }} minutes. <STATUS>'
+    expr: >-
+      (((time() - max by (<RUN>) (evenkeel_run_last_seen_timestamp_seconds)) / 60 > 5) and on (<RUN>) <RUNNING>)
+      <RECENT>
+
+  - name: EvenkeelRunNotStarted
+    severity: page
+    summary: Something keeps a run from starting.
+    description: '<WHICH>: it has not started ({{ $labels.reason }}). <STATUS>'
+    # A bad image does not mend itself. A pod may be waiting for a new node.
+    expr: >-
+      max by (<RUN>, trigger, reason) (evenkeel_run_not_started_seconds{reason=~"image_pull|failed"} > 60
+      or evenkeel_run_not_started_seconds > 600)
+
+  - name: EvenkeelPeriodOverdue
+    severity: page
+    summary: A period is past its due time and has not succeeded.
+    description: '<WHICH>: it was due {{ printf "%.1f" <VALUE> }} hours ago. <STATUS>'
+    expr: max by (<RUN>) (evenkeel_period_overdue_seconds) / 3600
+
+  - name: EvenkeelMonitorDown
+    severity: page
+    for: 5m
+    summary: The monitor is not working, so no queued run can start.
+    description: 'Run: kubectl logs deployment/evenkeel-monitor<WHERE>'
+    expr: >-
+      group by (namespace) (up{job="evenkeel-monitor"} == 0
+      or time() - evenkeel_monitor_last_success_timestamp_seconds > 120)

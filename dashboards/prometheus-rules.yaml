@@ -1,0 +1,1 @@
+../helm/evenkeel/dashboards/prometheus-rules.yaml

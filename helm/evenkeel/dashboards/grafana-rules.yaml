@@ -1,0 +1,360 @@
+# Generated from alerts.yaml, which says how. Do not edit.
+apiVersion: 1
+groups:
+- orgId: 1
+  name: "evenkeel"
+  folder: "Evenkeel"
+  interval: "30s"
+  rules:
+  - uid: "EvenkeelDataSkew"
+    title: "EvenkeelDataSkew"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, period, stage, operator, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "One task of a stage has far more data than the others."
+      description: "{{ $labels.name }} {{ $labels.period }}: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $values.A.Value }} times as long as a typical one, and reads more. {{ if $labels.fix }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }} --replace {{ $labels.fix }}{{ else }}Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelDataSkew.md"
+  - uid: "EvenkeelStraggler"
+    title: "EvenkeelStraggler"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, period, stage, operator) (evenkeel_stage_verdict{verdict=\"straggler\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "1m"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "One task of a stage is slow although its data is even."
+      description: "{{ $labels.name }} {{ $labels.period }}: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $values.A.Value }} times as long as a typical one, on the same amount of data. Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelStraggler.md"
+  - uid: "EvenkeelSkewRegression"
+    title: "EvenkeelSkewRegression"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "((group by (namespace, name, period, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds) == on (namespace, name, span) group_left () max by (namespace, name, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds))) * on (namespace, name, period) group_left () (max by (namespace, name, period) (evenkeel_run_worst_task_time_ratio) >= 3)) / on (namespace, name, span) group_left () quantile by (namespace, name, span) (0.5, group by (namespace, name, period, span) (topk by (namespace, name, span) (6, (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds) < on (namespace, name, span) group_left () max by (namespace, name, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds))) and on (namespace, name, period) (evenkeel_run_state{state=\"succeeded\"} == 1))) * on (namespace, name, period) group_left () max by (namespace, name, period) (evenkeel_run_worst_task_time_ratio)) >= 2) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "The latest period is far more uneven than those before it."
+      description: "{{ $labels.name }} {{ $labels.period }}: its worst max/median task time is {{ printf \"%.1f\" $values.A.Value }} times that of earlier periods. Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelSkewRegression.md"
+  - uid: "EvenkeelShuffleReadGrowth"
+    title: "EvenkeelShuffleReadGrowth"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "((group by (namespace, name, period, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds) == on (namespace, name, span) group_left () max by (namespace, name, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds))) * on (namespace, name, period) group_left () (max by (namespace, name, period) (evenkeel_run_shuffle_read_bytes) >= 1e8)) / on (namespace, name, span) group_left () quantile by (namespace, name, span) (0.5, group by (namespace, name, period, span) (topk by (namespace, name, span) (6, (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds) < on (namespace, name, span) group_left () max by (namespace, name, span) (max by (namespace, name, period, span) (evenkeel_period_start_timestamp_seconds))) and on (namespace, name, period) (evenkeel_run_state{state=\"succeeded\"} == 1))) * on (namespace, name, period) group_left () clamp_min(max by (namespace, name, period) (evenkeel_run_shuffle_read_bytes), 1e6)) >= 2) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "The latest period shuffles far more data than those before it."
+      description: "{{ $labels.name }} {{ $labels.period }}: it read {{ printf \"%.1f\" $values.A.Value }} times the shuffle data of earlier periods. Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelShuffleReadGrowth.md"
+  - uid: "EvenkeelSlaAtRisk"
+    title: "EvenkeelSlaAtRisk"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "((100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) >= 80 <= 100) and on (namespace, name, period) (evenkeel_run_state{state=\"running\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "A run has used most of its SLA and is still going."
+      description: "{{ $labels.name }} {{ $labels.period }}: it has used {{ printf \"%.0f\" $values.A.Value }}% of its SLA. Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelSlaAtRisk.md"
+  - uid: "EvenkeelSlaMissed"
+    title: "EvenkeelSlaMissed"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "(100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 100) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "A run has taken longer than its SLA."
+      description: "{{ $labels.name }} {{ $labels.period }}: it has taken {{ printf \"%.0f\" $values.A.Value }}% of its SLA. Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelSlaMissed.md"
+  - uid: "EvenkeelRunFailed"
+    title: "EvenkeelRunFailed"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "A run has failed."
+      description: "{{ $labels.name }} {{ $labels.period }}: the run failed, or its driver died. Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelRunFailed.md"
+  - uid: "EvenkeelRunSilent"
+    title: "EvenkeelRunSilent"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "(((time() - max by (namespace, name, period) (evenkeel_run_last_seen_timestamp_seconds)) / 60 > 5) and on (namespace, name, period) (evenkeel_run_state{state=\"running\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "A run has stopped reporting without an end."
+      description: "{{ $labels.name }} {{ $labels.period }}: nothing was heard of it for {{ printf \"%.0f\" $values.A.Value }} minutes. Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelRunSilent.md"
+  - uid: "EvenkeelRunNotStarted"
+    title: "EvenkeelRunNotStarted"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, period, trigger, reason) (evenkeel_run_not_started_seconds{reason=~\"image_pull|failed\"} > 60 or evenkeel_run_not_started_seconds > 600)"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "Something keeps a run from starting."
+      description: "{{ $labels.name }} {{ $labels.period }}: it has not started ({{ $labels.reason }}). Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelRunNotStarted.md"
+  - uid: "EvenkeelPeriodOverdue"
+    title: "EvenkeelPeriodOverdue"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, period) (evenkeel_period_overdue_seconds) / 3600"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "A period is past its due time and has not succeeded."
+      description: "{{ $labels.name }} {{ $labels.period }}: it was due {{ printf \"%.1f\" $values.A.Value }} hours ago. Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelPeriodOverdue.md"
+  - uid: "EvenkeelMonitorDown"
+    title: "EvenkeelMonitorDown"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "group by (namespace) (up{job=\"evenkeel-monitor\"} == 0 or time() - evenkeel_monitor_last_success_timestamp_seconds > 120)"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "5m"
+    labels:
+      severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
+    annotations:
+      summary: "The monitor is not working, so no queued run can start."
+      description: "Run: kubectl logs deployment/evenkeel-monitor{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      runbook_url: "docs/runbooks/EvenkeelMonitorDown.md"
