@@ -1,0 +1,58 @@
+package dev.evenkeel.control.inspect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.model.Failure;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.zip.GZIPInputStream;
+
+/** The analysis that a run's sidecar left in the cluster. */
+public final class StoredAnalysis {
+  private StoredAnalysis() {}
+
+  /** Returns it in one of the forms {@code text}, {@code json} and {@code html}. */
+  public static String read(Cluster cluster, Run run, String form) {
+    JsonNode stored =
+        cluster
+            .get(Resource.CONFIG_MAP, run.id() + "-analysis")
+            .orElseThrow(
+                () ->
+                    Failure.input(
+                        run.phase().isOver()
+                            ? run.id()
+                                + " left no analysis: Spark never started, or the sidecar was lost."
+                                + " "
+                                + run.error()
+                            : run.id()
+                                + " is "
+                                + run.phase()
+                                + ", and no stage has been found skewed so far."));
+    if (!stored.path("data").has(form)) {
+      throw Failure.input(
+          "The "
+              + form
+              + " analysis of "
+              + run.id()
+              + " was too large to store. It is on the data volume, in runs/"
+              + run.name()
+              + "/"
+              + run.id()
+              + ".");
+    }
+    try (InputStream in =
+        new GZIPInputStream(
+            new ByteArrayInputStream(
+                Base64.getDecoder().decode(stored.path("data").path(form).asText())))) {
+      return new String(in.readNBytes(64 << 20), UTF_8);
+    } catch (IOException | IllegalArgumentException e) {
+      throw Failure.input("The analysis of " + run.id() + " is damaged", e);
+    }
+  }
+}

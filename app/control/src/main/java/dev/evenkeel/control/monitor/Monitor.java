@@ -1,0 +1,63 @@
+package dev.evenkeel.control.monitor;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Notes;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+
+/** Moves the queue on, and reports runs that never started and periods that are overdue. */
+public final class Monitor {
+  private final Cluster cluster;
+  private final int maxRunning;
+  private final Notes notes;
+
+  public Monitor(Cluster cluster, int maxRunning, Notes notes) {
+    if (maxRunning < 1) {
+      throw Failure.call("--max-running must be at least 1.");
+    }
+    this.cluster = cluster;
+    this.maxRunning = maxRunning;
+    this.notes = notes;
+  }
+
+  /** Looks at the cluster once, and returns the metrics as text. */
+  public String look(Instant now) {
+    Runs runs = Runs.load(cluster, null);
+    for (DriverPod pod : Queue.admit(runs, maxRunning)) {
+      notes.attempt(
+          "admit a pod",
+          () -> {
+            cluster.patchPod(
+                pod.name(),
+                Json.write(
+                    Map.of(
+                        "metadata",
+                            Map.of(
+                                "annotations",
+                                Map.of(
+                                    DriverPod.ADMITTED,
+                                    now.truncatedTo(ChronoUnit.SECONDS).toString())),
+                        "spec",
+                            Map.of(
+                                "schedulingGates",
+                                List.of(Map.of("$patch", "delete", "name", DriverPod.GATE))))));
+            notes.say("Admitted " + pod.name());
+          });
+    }
+    return MonitorMetrics.of(
+        runs,
+        now,
+        fault ->
+            notes.attempt(
+                "read a job's calendar",
+                () -> {
+                  throw fault;
+                }));
+  }
+}

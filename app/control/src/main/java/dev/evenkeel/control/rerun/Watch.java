@@ -1,0 +1,119 @@
+package dev.evenkeel.control.rerun;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.cluster.Unreachable;
+import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.Obstacle;
+import dev.evenkeel.control.runs.Phase;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Follows a job's runs by listing them every few seconds. A list holds no state that a dropped
+ * connection could lose, so waiting goes on by itself when the API server is back.
+ */
+public final class Watch {
+  private static final Duration INTERVAL = Duration.ofSeconds(2);
+  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
+
+  private final Cluster cluster;
+  private final String name;
+  private final Patience patience;
+  private final Progress progress;
+  private final Instant began = Instant.now();
+  private Instant queueLastMoved = began;
+
+  public Watch(Cluster cluster, String name, Patience patience, Progress progress) {
+    this.cluster = cluster;
+    this.name = name;
+    this.patience = patience;
+    this.progress = progress;
+  }
+
+  /** Shows the runs to {@code step} until it has a result. It must be safe to repeat. */
+  <T> T until(Function<Runs, Optional<T>> step) {
+    Instant lastAnswer = null;
+    while (true) {
+      try {
+        Optional<T> result = step.apply(Runs.load(cluster, name));
+        if (result.isPresent()) {
+          return result.get();
+        }
+        lastAnswer = Instant.now();
+      } catch (Unreachable e) {
+        if (lastAnswer == null || passed(lastAnswer, LONGEST_OUTAGE)) {
+          throw e;
+        }
+        progress.step("The cluster does not answer. Trying again.");
+      }
+      if (patience.total() != null && passed(began, patience.total())) {
+        throw Failure.run(
+            "Stopped waiting after "
+                + Figures.millis(patience.total().toMillis())
+                + ". What was started goes on. See: evenkeel status "
+                + name);
+      }
+      LockSupport.parkNanos(INTERVAL.toNanos());
+    }
+  }
+
+  /** Waits until the run has ended. */
+  public Run end(String id) {
+    return reach(id, run -> run.phase().isOver());
+  }
+
+  /** Waits until the run is as wanted. Fails if it cannot start or disappears. */
+  public Run reach(String id, Predicate<Run> wanted) {
+    return until(
+        runs -> {
+          Run run =
+              runs.all().stream()
+                  .filter(candidate -> candidate.id().equals(id))
+                  .findFirst()
+                  .orElseThrow(() -> Failure.run(id + " was deleted."));
+          progress.step(id + " is " + run.phase());
+          if (wanted.test(run)) {
+            return Optional.of(run);
+          } else if (run.phase() == Phase.QUEUED && !runs.isCurrent(run)) {
+            throw Failure.run(
+                id + " will not start: a newer run of " + run.period() + " has superseded it.");
+          }
+          requireAbleToStart(run);
+          return Optional.empty();
+        });
+  }
+
+  void requireAbleToStart(Run run) {
+    Optional<Obstacle> obstacle =
+        run.obstacle().filter(found -> passed(found.since(), patience.start()));
+    if (obstacle.isPresent()) {
+      throw Failure.run(run.id() + " has not started. " + obstacle.get().message());
+    }
+    if (run.phase() != Phase.QUEUED
+        || cluster.list(Resource.POD, Labels.ROLE + "=driver").stream()
+            .map(DriverPod::new)
+            .anyMatch(DriverPod::holdsPlace)) {
+      queueLastMoved = Instant.now();
+    } else if (passed(queueLastMoved, patience.start().plusSeconds(30))) {
+      throw Failure.run(
+          run.id()
+              + " is queued although nothing is running. Check the monitor: kubectl logs"
+              + " deployment/evenkeel-monitor");
+    }
+  }
+
+  private static boolean passed(Instant since, Duration limit) {
+    return since.plus(limit).isBefore(Instant.now());
+  }
+}

@@ -1,0 +1,76 @@
+package dev.evenkeel.control.runs;
+
+import dev.evenkeel.model.Durations;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Period;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * When a job's periods are ready and due, as the chart's {@code schedule} and {@code sla} say.
+ *
+ * @param every {@code month} or {@code day}
+ * @param since the first period that counts; may be empty
+ * @param due the offset from a period's end by which it must have succeeded; may be empty
+ */
+public record Calendar(
+    String every,
+    String after,
+    int lookback,
+    String since,
+    int attempts,
+    String due,
+    String timeZone) {
+  /** The period in the job's own steps. */
+  public List<Period> split(Period range) {
+    return every.equals("day")
+        ? range.days().stream().map(Period::of).toList()
+        : range.months().stream().map(Period::of).toList();
+  }
+
+  /** The latest periods that may be started, oldest first. */
+  public List<Period> ready(Instant now) {
+    return latestPast(after, now);
+  }
+
+  /** The latest periods whose due time has passed, oldest first. */
+  public List<Period> pastDue(Instant now) {
+    return due.isEmpty() ? List.of() : latestPast(due, now);
+  }
+
+  /** An offset from the period's end on the zone's wall clock, so that 6h is 06:00 all year. */
+  public static Instant afterEnd(Period period, String offset, String timeZone) {
+    try {
+      return period
+          .end()
+          .atStartOfDay()
+          .plus(Durations.parse(offset))
+          .atZone(ZoneId.of(timeZone))
+          .toInstant();
+    } catch (DateTimeException e) {
+      throw Failure.run("sla.timeZone " + timeZone + " is not a time zone", e);
+    }
+  }
+
+  private List<Period> latestPast(String offset, Instant now) {
+    LocalDate first = since.isEmpty() ? LocalDate.EPOCH : Period.parse(since).start();
+    return Stream.iterate(
+            containing(LocalDate.ofInstant(now, ZoneOffset.UTC).plusDays(1)),
+            period -> period.end().isAfter(first),
+            period -> containing(period.start().minusDays(1)))
+        .filter(period -> !afterEnd(period, offset, timeZone).isAfter(now))
+        .limit(lookback)
+        .sorted(Comparator.comparing(Period::start))
+        .toList();
+  }
+
+  private Period containing(LocalDate day) {
+    return split(Period.of(day)).get(0);
+  }
+}

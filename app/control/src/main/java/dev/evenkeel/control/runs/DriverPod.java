@@ -1,0 +1,55 @@
+package dev.evenkeel.control.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.DriverStatus;
+import dev.evenkeel.model.Labels;
+import java.time.Instant;
+
+/** The pod of one attempt of a run. */
+public record DriverPod(JsonNode json) {
+  /** The scheduling gate that holds a pod in the queue. */
+  public static final String GATE = Labels.PREFIX + "queue";
+
+  /** The annotation that says when the gate was lifted. */
+  public static final String ADMITTED = Labels.PREFIX + "admitted";
+
+  public String name() {
+    return json.at("/metadata/name").asText();
+  }
+
+  public String label(String key) {
+    return json.at("/metadata/labels").path(key).asText();
+  }
+
+  public DriverStatus status() {
+    return new DriverStatus(json);
+  }
+
+  public boolean queued() {
+    return json.at("/spec/schedulingGates").findValuesAsText("name").contains(GATE);
+  }
+
+  /** Whether it has ended, and so holds no resources. */
+  public boolean over() {
+    return json.at("/status/phase").asText().matches("Succeeded|Failed");
+  }
+
+  /** Whether it takes one of the queue's places. */
+  public boolean holdsPlace() {
+    return !queued() && !over();
+  }
+
+  Instant created() {
+    return Outcome.time(json.at("/metadata/creationTimestamp")).orElse(Instant.EPOCH);
+  }
+
+  Instant admitted() {
+    return Outcome.time(json.at("/metadata/annotations").path(ADMITTED)).orElse(created());
+  }
+
+  boolean belongsTo(JsonNode run) {
+    return json.at("/metadata/ownerReferences")
+        .findValuesAsText("uid")
+        .contains(run.at("/metadata/uid").asText());
+  }
+}

@@ -1,0 +1,74 @@
+package dev.evenkeel.control.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Secrets;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What keeps a run's driver from starting. */
+public record Obstacle(Reason reason, String message, Instant since) {
+  /** The kinds of obstacle. */
+  public enum Reason {
+    IMAGE_PULL,
+    UNSCHEDULABLE,
+    /** A Secret, a volume or the like is missing. */
+    CONTAINER_CONFIG,
+    NO_POD;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** What is wrong with a pod that has left the queue, if its status says. */
+  static Optional<Obstacle> of(DriverPod pod) {
+    for (JsonNode container : pod.status().containers().toList()) {
+      JsonNode waiting = container.at("/state/waiting");
+      String reason = waiting.path("reason").asText();
+      if (reason.matches("ErrImage.*|ImagePullBackOff|InvalidImageName")) {
+        return of(
+            pod,
+            Reason.IMAGE_PULL,
+            "The image "
+                + container.path("image").asText()
+                + " cannot be pulled ("
+                + reason
+                + "). Check its name and image.pullSecrets.");
+      } else if (reason.matches("CreateContainer.*|RunContainerError|CrashLoopBackOff")) {
+        return of(
+            pod,
+            Reason.CONTAINER_CONFIG,
+            "The container "
+                + container.path("name").asText()
+                + " cannot start: "
+                + waiting.path("message").asText(reason));
+      }
+    }
+    for (JsonNode condition : pod.json().at("/status/conditions")) {
+      if (condition.path("reason").asText().equals("Unschedulable")) {
+        return of(
+            pod,
+            Reason.UNSCHEDULABLE,
+            "The driver's pod cannot be scheduled: " + condition.path("message").asText());
+      }
+    }
+    boolean nothingStarted =
+        pod.status().containers().allMatch(container -> container.path("state").has("waiting"));
+    return nothingStarted && pod.admitted().plusSeconds(60).isBefore(Instant.now())
+        ? of(
+            pod,
+            Reason.CONTAINER_CONFIG,
+            "No container has started: a volume is missing, or the image is slow to pull. See:"
+                + " kubectl describe pod "
+                + pod.name())
+        : Optional.empty();
+  }
+
+  private static Optional<Obstacle> of(DriverPod pod, Reason reason, String message) {
+    return Optional.of(
+        new Obstacle(reason, Figures.shorten(Secrets.redact(message), 600), pod.admitted()));
+  }
+}

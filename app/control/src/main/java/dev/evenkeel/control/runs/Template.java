@@ -1,0 +1,42 @@
+package dev.evenkeel.control.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Period;
+import java.io.IOException;
+
+/** A job's template: what the chart stores when it is installed without a period. */
+public record Template(JsonNode configMap) {
+  public Calendar calendar() {
+    try {
+      return Json.read(configMap.path("data").path("schedule.json").asText(), Calendar.class);
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** The template for a period. It is named {@code {run}}, as is every mention of its name. */
+  ObjectNode run(Period period) {
+    String text =
+        configMap
+            .path("data")
+            .path("run.json")
+            .asText()
+            .replace("{period}", period.toString())
+            .replace("{period_start}", period.start().toString())
+            .replace("{period_end}", period.end().toString());
+    try {
+      return Json.read(text, ObjectNode.class);
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  private Failure damaged(IOException cause) {
+    return Failure.run(
+        "The template " + configMap.at("/metadata/name").asText() + " is damaged. Install it again",
+        cause);
+  }
+}
