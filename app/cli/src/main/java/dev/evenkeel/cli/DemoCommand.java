@@ -8,6 +8,10 @@ import dev.evenkeel.jobs.trips.TripsResult;
 import dev.evenkeel.jobs.trips.Zone;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
+import dev.evenkeel.model.Strategy;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.report.HtmlReport;
+import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.spark.checks.Limits;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.run.RunRequest;
@@ -50,6 +54,14 @@ final class DemoCommand implements Runnable {
     PrintWriter out = spec.commandLine().getOut();
     out.print(RunSummary.of(result));
     out.println("Report     " + report);
+    if (result.report().eventLog() != null) {
+      Path page = report.resolveSibling("analysis.html");
+      AnalyzeCommand.writePage(
+          page,
+          HtmlReport.of(
+              Analysis.of(Path.of(result.report().eventLog()), Thresholds.DEFAULT), null));
+      out.println("Stages     " + page);
+    }
     out.println();
     out.println("These trips were made up. For a real month:");
     out.println("  evenkeel download --service green --period 2025-11 --out tlc");
@@ -70,7 +82,12 @@ final class DemoCommand implements Runnable {
             Set.of(),
             DateOrder.AUTO),
         new RunRequest(
-            PERIOD, dir.resolve("output").toString(), report.toString(), Limits.DEFAULT, options),
+            PERIOD,
+            dir.resolve("output").toString(),
+            report.toString(),
+            Strategy.AUTO,
+            Limits.DEFAULT,
+            options),
         progress);
   }
 }

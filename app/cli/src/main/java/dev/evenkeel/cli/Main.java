@@ -3,19 +3,28 @@ package dev.evenkeel.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.evenkeel.exporter.RunLabels;
 import dev.evenkeel.jobs.trips.Rule;
 import dev.evenkeel.jobs.trips.Service;
+import dev.evenkeel.model.Durations;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Notes;
 import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Secrets;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.input.DateOrder;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParameterException;
 
 /** The entry point: parses the call, runs the command, and turns a failure into an exit code. */
@@ -47,10 +56,26 @@ import picocli.CommandLine.ParameterException;
       DemoCommand.class,
       RunCommand.class,
       DownloadCommand.class,
-      GenerateCommand.class
+      GenerateCommand.class,
+      AnalyzeCommand.class,
+      StatusCommand.class,
+      LogsCommand.class,
+      ExplainCommand.class,
+      RerunCommand.class,
+      BackfillCommand.class,
+      CleanCommand.class,
+      ExportCommand.class,
+      ScheduleCommand.class,
+      MonitorCommand.class
     })
 public final class Main {
+  @Mixin private ClusterFlags cluster;
+
   private Main() {}
+
+  ClusterFlags cluster() {
+    return cluster;
+  }
 
   public static void main(String[] args) {
     System.exit(
@@ -73,6 +98,9 @@ public final class Main {
   static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setExpandAtFiles(false)
+        .registerConverter(Duration.class, converter(Durations::parse))
+        .registerConverter(RunLabels.Trigger.class, oneOf(RunLabels.Trigger.values()))
+        .registerConverter(Strategy.class, oneOf(Strategy.values()))
         .registerConverter(Service.class, oneOf(Service.values()))
         .registerConverter(Rule.class, oneOf(Rule.values()))
         .registerConverter(DateOrder.class, oneOf(DateOrder.values()))
@@ -116,10 +144,7 @@ public final class Main {
       command.usage(err);
     } else {
       // An unknown argument is echoed, and may be a mistyped setting that holds a secret.
-      err.println(
-          "evenkeel: "
-              + String.valueOf(error.getMessage())
-                  .replaceAll("(?i)((?:secret|password|token|key)[\\w.]*=)[^\\s']+", "$1***"));
+      complain(Secrets.redact(String.valueOf(error.getMessage())), err);
       CommandLine.UnmatchedArgumentException.printSuggestions(error, err);
       err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
     }
@@ -132,8 +157,19 @@ public final class Main {
     if (System.getenv("EVENKEEL_DEBUG") != null) {
       error.printStackTrace(command.getErr());
     }
-    command.getErr().println("evenkeel: " + Figures.shorten(failure.getMessage(), 4000));
+    complain(failure.getMessage(), command.getErr());
     return failure.kind().exitCode();
+  }
+
+  /** In a pod the message also goes to the termination log, from where status shows it. */
+  private static void complain(String message, PrintWriter err) {
+    String line = "evenkeel: " + Figures.shorten(message, 2000);
+    err.println(line);
+    String file = System.getenv("EVENKEEL_ERROR_FILE");
+    if (file != null) {
+      new Notes(err::println)
+          .attempt("write " + file, () -> Files.writeString(Path.of(file), line + "\n"));
+    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

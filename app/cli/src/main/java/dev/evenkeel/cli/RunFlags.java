@@ -2,6 +2,7 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.checks.Limits;
 import dev.evenkeel.spark.run.RunRequest;
 import java.io.PrintWriter;
@@ -50,6 +51,14 @@ final class RunFlags {
       description = "Fail if a key column is null in more of the rows. Default: ${DEFAULT-VALUE}.")
   private double maxNullShare = Limits.DEFAULT.maxNullShare();
 
+  @Option(
+      names = "--strategy",
+      paramLabel = "STRATEGY",
+      description =
+          "How to join: ${COMPLETION-CANDIDATES}. All give the same rows. Default:"
+              + " ${DEFAULT-VALUE}.")
+  private Strategy strategy = Strategy.AUTO;
+
   @Mixin private SparkFlags spark;
 
   <T> T run(String job, PrintWriter err, BiFunction<RunRequest, Progress, T> work) {
@@ -58,6 +67,7 @@ final class RunFlags {
         job + "-" + period,
         err,
         (options, progress) ->
-            work.apply(new RunRequest(period, output, report, limits, options), progress));
+            work.apply(
+                new RunRequest(period, output, report, strategy, limits, options), progress));
   }
 }

@@ -30,6 +30,9 @@ final class TerminalProgress implements Progress, AutoCloseable {
 
   @Override
   public synchronized void step(String what) {
+    if (what.equals(step)) {
+      return;
+    }
     step = what;
     detail = "";
     ticks = 0;

@@ -80,12 +80,17 @@ class ReferenceWorkloadTest {
         .run(
             "2026-09-03",
             input,
+            "--strategy",
+            "none",
             "--conf",
             "spark.sql.session.timeZone=Asia/Tokyo",
             "--conf",
             "spark.sql.files.maxPartitionBytes=64k")
         .succeeded();
 
+    assertThat(table.report().get("joins"))
+        .extracting(JsonNode::asText)
+        .containsExactly("SortMergeJoin");
     assertThat(table.report().get("checksum"))
         .isEqualTo(day.get("checksum"))
         .isNotEqualTo(report.get("checksum"));

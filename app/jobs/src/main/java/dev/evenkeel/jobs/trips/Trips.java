@@ -1,7 +1,6 @@
 package dev.evenkeel.jobs.trips;
 
 import static org.apache.spark.sql.functions.abs;
-import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
@@ -127,7 +126,7 @@ final class Trips {
         .filter(col("broken").bitwiseAND(mask).equalTo(0))
         .groupBy("pickup_date", "pickup_zone")
         .agg(sum("trips").as("trips"), sum("cents").as("cents"), sum("micromiles").as("micromiles"))
-        .join(broadcast(zones), "pickup_zone", "left")
+        .join(zones, "pickup_zone", "left")
         .select(
             col("pickup_zone"),
             col("zone_name"),

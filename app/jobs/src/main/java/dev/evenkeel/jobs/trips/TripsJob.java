@@ -5,6 +5,7 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.input.DataFile;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.input.Source;
@@ -73,7 +74,7 @@ public final class TripsJob implements Job {
   }
 
   @Override
-  public Transformed transform(SparkSession spark) {
+  public Transformed transform(SparkSession spark, Strategy strategy) {
     Dataset<Row> groups =
         Trips.aggregate(
             Trips.clean(Trips.read(spark, files, dateOrder), period, lookup.zones().keySet()));
@@ -88,20 +89,26 @@ public final class TripsJob implements Job {
     }
     Tally tally = new Tally(collected, period, dropping, lookup);
     busiestZones = tally.busiestZones();
+    Strategy used = strategy == Strategy.AUTO ? Strategy.BROADCAST : strategy;
+    Dataset<Row> zones =
+        lookup.toDataset(spark).hint(used == Strategy.NONE ? "merge" : "broadcast");
     Dataset<Row> rows =
-        Trips.enrich(
-                spark.createDataFrame(collected, groups.schema()).coalesce(1),
-                lookup.toDataset(spark),
-                dropping)
+        Trips.enrich(spark.createDataFrame(collected, groups.schema()).coalesce(1), zones, dropping)
+            .coalesce(1)
             .sortWithinPartitions("pickup_date", "pickup_zone");
+    String reason =
+        strategy == Strategy.AUTO
+            ? "partial aggregation absorbs the hot zone, and the lookup is small enough to"
+                + " broadcast"
+            : "asked for with --strategy";
     return new Transformed(
         rows,
         "trips",
         tally.parts(),
         tally.keptByMonth(),
         tally.hotKeys(),
-        "broadcast",
-        "partial aggregation absorbs the hot zone, and the lookup is small enough to broadcast",
+        used,
+        reason,
         tally.negativeFareTotal());
   }
 }

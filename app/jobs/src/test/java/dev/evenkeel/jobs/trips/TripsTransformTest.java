@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.run.Transformed;
 import dev.evenkeel.spark.session.Sessions;
@@ -237,7 +238,7 @@ class TripsTransformTest {
             options,
             Period.parse(period),
             path -> Location.of(path, spark.sparkContext().hadoopConfiguration()))
-        .transform(spark);
+        .transform(spark, Strategy.AUTO);
   }
 
   private static List<String> rows(Transformed result) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.spark.run;
 
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.input.DataFile;
 import dev.evenkeel.spark.publish.Owner;
 import dev.evenkeel.spark.storage.Location;
@@ -16,5 +17,5 @@ public interface Job {
   List<DataFile> inputFiles();
 
   /** Reads the input and describes the output. */
-  Transformed transform(SparkSession spark);
+  Transformed transform(SparkSession spark, Strategy strategy);
 }

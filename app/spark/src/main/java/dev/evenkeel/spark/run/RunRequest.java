@@ -1,6 +1,7 @@
 package dev.evenkeel.spark.run;
 
 import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.checks.Limits;
 import dev.evenkeel.spark.session.SparkOptions;
 import org.jspecify.annotations.Nullable;
@@ -11,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param report where to write a copy of the run report, if anywhere
  */
 public record RunRequest(
-    Period period, String output, @Nullable String report, Limits limits, SparkOptions spark) {}
+    Period period,
+    String output,
+    @Nullable String report,
+    Strategy strategy,
+    Limits limits,
+    SparkOptions spark) {}

@@ -93,8 +93,9 @@ public final class Runner {
             + Figures.bytes(bytes)
             + ")");
     try (ExecutedJoins joins = ExecutedJoins.watch(spark)) {
-      Transformed result = job.transform(spark);
+      Transformed result = job.transform(spark, request.strategy());
       RowCounts counts = result.counts();
+      FactsFile.write(result, null, progress);
       List<Check> checks =
           new ArrayList<>(
               Checks.ofInput(period, result.parts(), result.keptByMonth(), request.limits()));
@@ -118,7 +119,7 @@ public final class Runner {
                 result.negativeFareTotal(),
                 contents.rows(),
                 contents.checksum(),
-                result.strategy(),
+                result.strategy().toString(),
                 result.strategyReason(),
                 joins.operators(),
                 result.hotKeys(),
@@ -130,6 +131,7 @@ public final class Runner {
                 Instant.now().truncatedTo(ChronoUnit.MILLIS),
                 watch.timings());
         draft.publish(report);
+        FactsFile.write(result, contents.rows(), progress);
         return report;
       }
     }

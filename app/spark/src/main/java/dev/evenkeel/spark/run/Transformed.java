@@ -1,6 +1,7 @@
 package dev.evenkeel.spark.run;
 
 import dev.evenkeel.model.HotKey;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.checks.RowCounts;
 import java.math.BigDecimal;
 import java.time.YearMonth;
@@ -23,7 +24,7 @@ public record Transformed(
     Map<String, RowCounts> parts,
     Map<YearMonth, Long> keptByMonth,
     List<HotKey> hotKeys,
-    String strategy,
+    Strategy strategy,
     String strategyReason,
     @Nullable BigDecimal negativeFareTotal) {
 

@@ -1,0 +1,103 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.model.AtomicFile;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.report.Comparison;
+import dev.evenkeel.skew.report.HtmlReport;
+import dev.evenkeel.skew.report.JsonReport;
+import dev.evenkeel.skew.report.TextReport;
+import dev.evenkeel.skew.stages.Verdict;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "analyze",
+    description = "Find skew in any Spark event log, with its cause and its fix.",
+    footer = {
+      "  evenkeel analyze /var/log/spark/eventlog_v2_app-123",
+      "  evenkeel analyze today.zstd --baseline yesterday.zstd --html report.html",
+      "  evenkeel analyze today.zstd --json --fail-on-skew"
+    })
+final class AnalyzeCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "EVENT_LOG",
+      description = "A log file, a rolling log's folder, or a History Server's ZIP.")
+  private Path log;
+
+  @Option(names = "--json", description = "Print JSON instead of text.")
+  private boolean json;
+
+  @Option(names = "--html", paramLabel = "FILE", description = "Also write a self-contained page.")
+  private @Nullable Path html;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "EVENT_LOG",
+      description = "Compare with this earlier run.")
+  private @Nullable Path baseline;
+
+  @Option(names = "--fail-on-skew", description = "Exit with 4 if a stage has data skew.")
+  private boolean failOnSkew;
+
+  @Option(
+      names = "--stages",
+      paramLabel = "N",
+      description = "The most stages to list as text. Default: ${DEFAULT-VALUE}.")
+  private int stages = 50;
+
+  @Mixin private ThresholdFlags flags;
+
+  @Override
+  public void run() {
+    Analysis analysis = Analysis.of(log, flags.thresholds());
+    Comparison comparison =
+        baseline == null
+            ? null
+            : Comparison.of(
+                Analysis.of(baseline, flags.thresholds()).application(), analysis.application());
+    if (html != null) {
+      if (Stream.of(log, baseline).filter(Objects::nonNull).anyMatch(html::equals)) {
+        throw Failure.call(
+            "--html " + html + " would overwrite the event log. Choose another file.");
+      }
+      writePage(html, HtmlReport.of(analysis, comparison));
+      spec.commandLine().getErr().println("Wrote " + html);
+    }
+    spec.commandLine()
+        .getOut()
+        .print(
+            json
+                ? JsonReport.of(analysis, comparison)
+                : TextReport.of(analysis, comparison, Math.max(0, stages)));
+    spec.commandLine().getOut().flush();
+    List<String> skewed =
+        analysis.application().findings().stream()
+            .filter(stage -> stage.verdict() == Verdict.DATA_SKEW)
+            .map(stage -> stage.id().toString())
+            .toList();
+    if (failOnSkew && !skewed.isEmpty()) {
+      throw Failure.check("Data skew in stage " + String.join(", ", skewed) + ".");
+    }
+  }
+
+  static void writePage(Path file, String page) {
+    try {
+      AtomicFile.write(file, page);
+    } catch (IOException e) {
+      throw Failure.run("Cannot write " + file, e);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.rerun.Clutter;
+import dev.evenkeel.control.runs.Runs;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "clean",
+    description = "Delete old pods and superseded copies. Nothing runs again.",
+    footer = {"  evenkeel clean --dry-run", "  evenkeel clean trips --older-than 1h"})
+final class CleanCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(arity = "0..1", paramLabel = "NAME", description = "One job. Default: all.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--older-than",
+      paramLabel = "DURATION",
+      description = "Only of runs that ended this long ago. Default: 7d.")
+  private Duration olderThan = Duration.ofDays(7);
+
+  @Option(names = "--dry-run", description = "Show what would be deleted, and change nothing.")
+  private boolean dryRun;
+
+  @Mixin private ClusterFlags flags;
+
+  @Override
+  public void run() {
+    PrintWriter out = spec.commandLine().getOut();
+    try (Cluster cluster = flags.connect()) {
+      Runs runs = Runs.load(cluster, name);
+      Optional.ofNullable(name).ifPresent(runs::requireJob);
+      List<Clutter> clutter = Clutter.in(runs, Instant.now().minus(olderThan));
+      for (Clutter object : clutter) {
+        if (!dryRun) {
+          cluster.delete(object.resource(), object.name());
+        }
+        out.println(
+            (dryRun ? "Would delete " : "Deleted ") + object.resource() + "/" + object.name());
+      }
+      if (clutter.isEmpty()) {
+        out.println("Nothing to delete.");
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.cluster.ClusterAddress;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** kubectl's options for choosing a cluster and a namespace. */
+final class ClusterFlags {
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "The namespace. Default: the context's.")
+  private @Nullable String namespace;
+
+  @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context.")
+  private @Nullable String context;
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "Default: $KUBECONFIG, or ~/.kube/config.")
+  private @Nullable Path kubeconfig;
+
+  /** As with kubectl, the options may also come before the command's name. */
+  Cluster connect() {
+    ClusterFlags outer = ((Main) command.root().userObject()).cluster();
+    return Cluster.connect(
+        new ClusterAddress(
+            kubeconfig != null ? kubeconfig : outer.kubeconfig,
+            context != null ? context : outer.context,
+            namespace != null ? namespace : outer.namespace));
+  }
+}

@@ -1,0 +1,187 @@
+package dev.evenkeel.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.evenkeel.exporter.ExportOptions;
+import dev.evenkeel.exporter.Exporter;
+import dev.evenkeel.exporter.KeyMask;
+import dev.evenkeel.exporter.RunLabels;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.JobFacts;
+import dev.evenkeel.model.Notes;
+import dev.evenkeel.model.Period;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "export",
+    description = "Report a Spark application's skew to Prometheus while it runs (the sidecar).",
+    footer = {
+      "  Beside a driver, until it gets SIGTERM:",
+      "    evenkeel export --event-log /tmp/spark-events --pushgateway http://localhost:9091 \\",
+      "      --job trips --period 2024-01 --sla 45m",
+      "  Print the metrics of a finished run:",
+      "    evenkeel export --event-log eventlog_v2_app-123 --job trips --period 2024-01 --once"
+    })
+final class ExportCommand implements Callable<Integer> {
+  /** Under Kubernetes' default of 30 seconds, after which it kills the container. */
+  private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
+
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--event-log",
+      required = true,
+      paramLabel = "DIR",
+      description =
+          "The driver's spark.eventLog.dir, or one log. In a folder, the newest log is followed.")
+  private Path eventLog;
+
+  @Option(
+      names = "--pushgateway",
+      paramLabel = "URL",
+      defaultValue = "${env:EVENKEEL_PUSHGATEWAY}",
+      description = "Where to push. Default: $EVENKEEL_PUSHGATEWAY, or nowhere.")
+  private @Nullable String pushgateway;
+
+  @Option(
+      names = "--job",
+      required = true,
+      paramLabel = "NAME",
+      description = "The job's name, which groups its metrics together with the period.")
+  private String name;
+
+  @Option(
+      names = "--period",
+      required = true,
+      paramLabel = "PERIOD",
+      description = "The period that the run covers.")
+  private Period period;
+
+  @Option(
+      names = "--once",
+      description = "Push the log as it stands and exit. Without a Pushgateway, print the metrics.")
+  private boolean once;
+
+  @Option(names = "--sla", paramLabel = "DURATION", description = "How long the run may take.")
+  private @Nullable Duration sla;
+
+  @Option(
+      names = "--trigger",
+      paramLabel = "KIND",
+      description =
+          "regular, or backfill, whose alerts are tickets and not pages. Default: regular.")
+  private RunLabels.Trigger trigger = RunLabels.Trigger.REGULAR;
+
+  @Option(
+      names = "--run",
+      paramLabel = "NAME",
+      description = "The run's own name, for alerts to quote.")
+  private String run = "";
+
+  @Option(
+      names = "--driver-ui",
+      paramLabel = "URL",
+      description = "The driver's web UI, for running stages; or none. Default: ${DEFAULT-VALUE}.")
+  private String driverUi = "http://localhost:4040";
+
+  @Option(
+      names = "--facts",
+      paramLabel = "FILE",
+      defaultValue = "${env:" + JobFacts.FILE_VARIABLE + "}",
+      description =
+          "The job's row counts and hot keys, as JSON. Default: $"
+              + JobFacts.FILE_VARIABLE
+              + ", or facts.json in the event log folder.")
+  private @Nullable Path facts;
+
+  @Option(
+      names = "--hash-keys",
+      description = "Report hashes of hot keys' values, keyed by $EVENKEEL_HASH_SECRET.")
+  private boolean hashKeys;
+
+  @Mixin private ListenFlag listen;
+
+  @Option(
+      names = "--pod",
+      paramLabel = "NAME",
+      description =
+          "The pod that this runs in: take the outcome from the driver's exit code, and store the"
+              + " run's record in the cluster.")
+  private @Nullable String pod;
+
+  @Option(
+      names = "--archive",
+      paramLabel = "DIR",
+      description = "Copy the log and its analysis here at the end.")
+  private @Nullable Path archive;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "DURATION",
+      description = "How often to report. Default: 5s.")
+  private Duration interval = Duration.ofSeconds(5);
+
+  @Mixin private ThresholdFlags flags;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    boolean pushes = pushgateway != null && !pushgateway.isEmpty();
+    ExportOptions options =
+        new ExportOptions(
+            new RunLabels(name, period, run, trigger, sla),
+            eventLog,
+            driverAddress(),
+            requireNonNullElse(facts, eventLog.resolve("facts.json")),
+            pushes ? pushgateway : null,
+            listen.address(),
+            archive,
+            pod,
+            interval,
+            flags.thresholds(),
+            hashKeys
+                ? KeyMask.hashed(requireNonNullElse(System.getenv("EVENKEEL_HASH_SECRET"), ""))
+                : KeyMask.PLAIN);
+    Exporter exporter =
+        new Exporter(options, new Notes(spec.commandLine().getErr()::println), Clock.systemUTC());
+    if (once) {
+      String metrics = exporter.once();
+      spec.commandLine().getOut().print(pushes ? "Pushed " + name + " " + period + ".\n" : metrics);
+    } else {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stopInTime(exporter)));
+      exporter.follow();
+    }
+    return 0;
+  }
+
+  /** Exits with 0 whatever happens: the Apache operator fails a run whose sidecar gives 143. */
+  private static void stopInTime(Exporter exporter) {
+    try {
+      Thread last = new Thread(exporter::stop);
+      last.start();
+      last.join(STOP_LIMIT.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private @Nullable URI driverAddress() {
+    if (driverUi.equals("none")) {
+      return null;
+    } else if (!driverUi.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+      throw Failure.call("--driver-ui must look like http://localhost:4040, or be none.");
+    }
+    return URI.create(driverUi);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.rerun.Patience;
+import dev.evenkeel.control.rerun.Watch;
+import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.Phase;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.model.DriverStatus;
+import dev.evenkeel.model.Failure;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "logs",
+    description = "Print the driver's log of a period's current run.",
+    footer = {"  evenkeel logs trips 2024-01 --tail 100", "  evenkeel logs trips 2024-01 --follow"})
+final class LogsCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Mixin private PeriodArguments which;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Wait for the driver, and print until it ends.")
+  private boolean follow;
+
+  @Option(names = "--tail", paramLabel = "N", description = "Only the last N lines.")
+  private int tail = -1;
+
+  @Option(names = "--sidecar", description = "Print the sidecar's log instead.")
+  private boolean sidecar;
+
+  @Mixin private ClusterFlags flags;
+
+  @Override
+  public Integer call() throws IOException {
+    try (Cluster cluster = flags.connect()) {
+      Run run = which.currentRun(cluster);
+      if (follow) {
+        try (TerminalProgress progress = new TerminalProgress(spec.commandLine().getErr())) {
+          run =
+              new Watch(cluster, run.name(), new Patience(Duration.ofMinutes(3), null), progress)
+                  .reach(run.id(), LogsCommand::hasStarted);
+        }
+      }
+      if (run.pod().isEmpty() || !hasStarted(run)) {
+        throw Failure.input(
+            run.id()
+                + (run.phase().isOver()
+                    ? " has no pod any more. See: evenkeel explain "
+                        + run.name()
+                        + " "
+                        + run.period()
+                    : " is " + run.phase() + " and has no log yet. " + run.error()));
+      }
+      DriverPod pod = run.pod().get();
+      String container =
+          sidecar
+              ? DriverStatus.SIDECAR
+              : pod.status()
+                  .failedContainer()
+                  .map(failed -> failed.path("name").asText())
+                  .orElse(DriverStatus.DRIVER);
+      PrintWriter out = spec.commandLine().getOut();
+      try (BufferedReader log =
+          new BufferedReader(
+              follow && !pod.over()
+                  ? cluster.followLog(pod.name(), container, tail)
+                  : cluster.log(pod.name(), container, tail))) {
+        log.lines().forEach(out::println);
+      }
+    }
+    return 0;
+  }
+
+  private static boolean hasStarted(Run run) {
+    return run.phase() != Phase.QUEUED && run.phase() != Phase.STARTING;
+  }
+}

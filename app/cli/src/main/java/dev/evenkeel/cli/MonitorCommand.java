@@ -1,0 +1,59 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.monitor.Monitor;
+import dev.evenkeel.model.MetricsPage;
+import dev.evenkeel.model.Notes;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "monitor",
+    description =
+        "Let queued runs start, and report those that cannot and periods that are overdue.",
+    footer = "  evenkeel monitor --max-running 4 --listen 0.0.0.0:9464")
+final class MonitorCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = "--max-running",
+      paramLabel = "N",
+      description = "The most runs at once. Default: ${DEFAULT-VALUE}.")
+  private int maxRunning = 4;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "DURATION",
+      description = "The pause between looks at the cluster. Default: 5s.")
+  private Duration interval = Duration.ofSeconds(5);
+
+  @Mixin private ListenFlag listen;
+  @Mixin private ClusterFlags flags;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Notes notes = new Notes(spec.commandLine().getErr()::println);
+    try (Cluster cluster = flags.connect();
+        MetricsPage page = new MetricsPage()) {
+      Monitor monitor = new Monitor(cluster, maxRunning, notes);
+      // Without permission or a cluster it ends here, with the reason. Later faults may pass.
+      page.set(monitor.look(Instant.now()));
+      InetSocketAddress address = listen.address();
+      if (address != null) {
+        page.serve(address);
+      }
+      while (true) {
+        Thread.sleep(Math.max(100, interval.toMillis()));
+        notes.attempt("read the cluster", () -> page.set(monitor.look(Instant.now())));
+      }
+    }
+  }
+}

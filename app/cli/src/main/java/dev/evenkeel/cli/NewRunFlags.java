@@ -1,0 +1,84 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.gitops.PeriodFiles;
+import dev.evenkeel.control.rerun.Patience;
+import dev.evenkeel.control.runs.Changes;
+import dev.evenkeel.model.Strategy;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that rerun and backfill share. */
+final class NewRunFlags {
+  @Option(
+      names = "--strategy",
+      paramLabel = "STRATEGY",
+      description = "How to join: ${COMPLETION-CANDIDATES}.")
+  private @Nullable Strategy strategy;
+
+  @Option(
+      names = "--conf",
+      paramLabel = "KEY=VALUE",
+      description = "A Spark setting. May be repeated.")
+  private Map<String, String> conf = new LinkedHashMap<>();
+
+  @Option(
+      names = "--gitops",
+      paramLabel = "DIR",
+      description = "Write DIR/NAME/PERIOD.yaml, and leave the cluster alone.")
+  private @Nullable Path gitops;
+
+  @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--start-timeout",
+      paramLabel = "DURATION",
+      description = "Stop waiting for a run that something keeps from starting. Default: 3m.")
+  private Duration startTimeout = Duration.ofMinutes(3);
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      description = "Stop waiting after this long. Runs go on. Default: never.")
+  private @Nullable Duration timeout;
+
+  Changes changes() {
+    return new Changes(strategy, conf);
+  }
+
+  Patience patience() {
+    return new Patience(startTimeout, timeout);
+  }
+
+  boolean dryRun() {
+    return dryRun;
+  }
+
+  Optional<PeriodFiles> files(String name) {
+    return Optional.ofNullable(gitops).map(folder -> new PeriodFiles(folder, name));
+  }
+
+  void write(List<PeriodFiles.Edit> edits, PrintWriter out) {
+    for (PeriodFiles.Edit edit : edits) {
+      if (dryRun) {
+        out.print("# " + edit.file() + "\n" + edit.text());
+      } else {
+        edit.write();
+        out.println("Wrote " + edit.file());
+      }
+    }
+    if (!dryRun) {
+      out.println(
+          edits.isEmpty()
+              ? "Every period has a file already. To run them again, pass --force."
+              : "Commit and push to run " + (edits.size() == 1 ? "it." : "them."));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Period;
+import picocli.CommandLine.Parameters;
+
+/** The two arguments that name a run. */
+final class PeriodArguments {
+  @Parameters(index = "0", paramLabel = "NAME", description = "The job's name.")
+  private String name;
+
+  @Parameters(index = "1", paramLabel = "PERIOD", description = "A month, a day or a range.")
+  private Period period;
+
+  String name() {
+    return name;
+  }
+
+  Period period() {
+    return period;
+  }
+
+  Run currentRun(Cluster cluster) {
+    return Runs.load(cluster, name).require(name, period);
+  }
+}

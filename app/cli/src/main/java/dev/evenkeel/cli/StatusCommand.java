@@ -1,0 +1,51 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.inspect.StatusReport;
+import dev.evenkeel.control.runs.Runs;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "status",
+    description = "Show each period's run in the cluster, and why it failed.",
+    footer = {"  evenkeel status", "  evenkeel status trips -n data --all --json"})
+final class StatusCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(arity = "0..1", paramLabel = "NAME", description = "One job. Default: all.")
+  private @Nullable String name;
+
+  @Option(names = "--all", description = "Show superseded runs too.")
+  private boolean all;
+
+  @Option(names = "--json", description = "Print JSON instead of a table.")
+  private boolean json;
+
+  @Mixin private ClusterFlags flags;
+
+  @Override
+  public void run() {
+    try (Cluster cluster = flags.connect()) {
+      Runs runs = Runs.load(cluster, name);
+      Optional.ofNullable(name).ifPresent(runs::requireJob);
+      StatusReport report =
+          new StatusReport(runs, all ? runs.all() : runs.current(), Instant.now());
+      spec.commandLine()
+          .getOut()
+          .print(
+              json
+                  ? report.json()
+                  : runs.all().isEmpty()
+                      ? "No runs in namespace " + cluster.namespace() + ".\n"
+                      : report.table());
+    }
+  }
+}
