@@ -1,0 +1,45 @@
+{{/* The Spark settings that all three operators share, as a JSON object of strings. */}}
+{{- define "run.conf" -}}
+{{- $conf := dict
+  "spark.eventLog.enabled" "true"
+  "spark.eventLog.dir" "file:/var/evenkeel"
+  "spark.ui.port" "4040"
+  "spark.authenticate" "true"
+  "spark.executor.instances" .Values.executor.instances
+  "spark.kubernetes.container.image.pullPolicy" .Values.image.pullPolicy
+  "spark.kubernetes.driver.podTemplateContainerName" "spark-kubernetes-driver"
+  "spark.kubernetes.executor.podTemplateContainerName" "spark-kubernetes-executor"
+  "spark.kubernetes.executor.deleteOnTermination" "true"
+  "spark.kubernetes.driver.ownPersistentVolumeClaim" "false"
+  "spark.kubernetes.driver.reusePersistentVolumeClaim" "false"
+  "spark.kubernetes.driver.service.deleteOnTermination" "false"
+-}}
+{{- range $name := list "driver" "executor" -}}
+{{- $role := get $.Values $name -}}
+{{- $_ := set $conf (printf "spark.%s.cores" $name) $role.cores -}}
+{{- $_ = set $conf (printf "spark.%s.memory" $name) $role.memory -}}
+{{- $_ = set $conf (printf "spark.%s.memoryOverhead" $name) (print (include "run.overhead" (dict "root" $ "role" $name)) "m") -}}
+{{- $_ = set $conf (printf "spark.kubernetes.%s.request.cores" $name) ($role.cpuRequest | default $role.cores) -}}
+{{- end -}}
+{{- with .Values.dynamicAllocation -}}
+{{- if .enabled -}}
+{{- $conf = merge (dict
+  "spark.dynamicAllocation.enabled" "true"
+  "spark.dynamicAllocation.shuffleTracking.enabled" "true"
+  "spark.dynamicAllocation.minExecutors" .minExecutors
+  "spark.dynamicAllocation.maxExecutors" .maxExecutors
+  "spark.executor.instances" (min $.Values.executor.instances .maxExecutors)) $conf -}}
+{{- end -}}
+{{- end -}}
+{{- if .Values.spot.enabled -}}
+{{- /* Reclaimed nodes are to be expected, and must not use up the allowance for real faults. */ -}}
+{{- $conf = merge (dict "spark.stage.maxConsecutiveAttempts" "8" "spark.task.maxFailures" "8" "spark.executor.maxNumFailures" "100") $conf -}}
+{{- end -}}
+{{- $text := dict -}}
+{{- range list $conf .Values.conf -}}
+{{- range $key, $value := . -}}
+{{- $_ := set $text $key (include "run.text" $value) -}}
+{{- end -}}
+{{- end -}}
+{{- toJson $text -}}
+{{- end -}}

@@ -1,0 +1,223 @@
+{{/* The driver's and the executors' pod templates, which all three operators share. */}}
+
+{{- define "run.containerSecurity" -}}
+allowPrivilegeEscalation: false
+capabilities:
+  drop: [ALL]
+{{- end -}}
+
+{{/* Kubernetes expands $(NAME) in arguments and variables, and reads $$ as a plain $. */}}
+{{- define "run.literal" -}}
+{{- include "run.text" . | replace "$" "$$" | quote -}}
+{{- end -}}
+
+{{- define "run.userEnv" -}}
+{{- range $name, $value := .Values.env }}
+- name: {{ quote $name }}
+  value: {{ include "run.literal" $value }}
+{{- end }}
+{{- range $name, $secret := .Values.secretEnv }}
+- name: {{ quote $name }}
+  valueFrom:
+    secretKeyRef: {{ toJson $secret }}
+{{- end }}
+{{- end -}}
+
+{{- define "run.mounts" -}}
+- {name: tmp, mountPath: /tmp}
+{{- if .Values.data.claim }}
+- {name: data, mountPath: /data}
+{{- end }}
+{{- range $secret, $path := .Values.secretFiles }}
+- {name: secret-{{ sha256sum $secret | trunc 8 }}, mountPath: {{ quote $path }}, readOnly: true}
+{{- end }}
+{{- end -}}
+
+{{/* What the pods of both roles have. Takes the root and the role. It ends in the list of volumes. */}}
+{{- define "run.podBasics" -}}
+{{- $values := .root.Values -}}
+{{- $role := get $values .role -}}
+{{- $onSpot := and $values.spot.enabled (eq .role "executor") -}}
+metadata:
+  labels:
+    {{- include "run.labels" .root | nindent 4 }}
+    evenkeel.dev/role: {{ .role }}
+  {{- with $values.podAnnotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+spec:
+  restartPolicy: Never
+  enableServiceLinks: false
+  serviceAccountName: {{ get $values.serviceAccounts .role | quote }}
+  automountServiceAccountToken: {{ eq .role "driver" }}
+  securityContext: {{ toJson $values.podSecurityContext }}
+  {{- with $values.image.pullSecrets }}
+  imagePullSecrets:
+    {{- range . }}
+    - name: {{ quote . }}
+    {{- end }}
+  {{- end }}
+  {{- with $role.nodeSelector }}
+  nodeSelector: {{ toJson . }}
+  {{- end }}
+  {{- with concat $role.tolerations (ternary $values.spot.tolerations list $onSpot) }}
+  tolerations: {{ toJson . }}
+  {{- end }}
+  {{- if $values.spot.enabled }}
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+          - matchExpressions:
+              - key: {{ quote $values.spot.label }}
+                operator: {{ ternary "In" "NotIn" $onSpot }}
+                values: [{{ quote $values.spot.value }}]
+  {{- end }}
+  volumes:
+    - {name: tmp, emptyDir: {}}
+    {{- with $values.data.claim }}
+    - {name: data, persistentVolumeClaim: {claimName: {{ quote . }}}}
+    {{- end }}
+    {{- range $secret, $_ := $values.secretFiles }}
+    - {name: secret-{{ sha256sum $secret | trunc 8 }}, secret: {secretName: {{ quote $secret }}}}
+    {{- end }}
+{{- end -}}
+
+{{/* The start of a container that runs Spark. Someone else's image may need to write to itself. */}}
+{{- define "run.sparkContainer" -}}
+image: {{ include "run.image" . | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  {{- include "run.containerSecurity" . | nindent 2 }}
+  readOnlyRootFilesystem: {{ ne .Values.job "custom" }}
+{{- end -}}
+
+{{- define "run.evenkeelContainer" -}}
+image: {{ include "run.evenkeelImage" . | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  {{- include "run.containerSecurity" . | nindent 2 }}
+  readOnlyRootFilesystem: true
+{{- end -}}
+
+{{- define "run.executorPod" -}}
+{{ include "run.podBasics" (dict "root" . "role" "executor") }}
+  containers:
+    - name: spark-kubernetes-executor
+      {{- include "run.sparkContainer" . | nindent 6 }}
+      {{- with include "run.userEnv" . }}
+      env: {{- . | nindent 8 }}
+      {{- end }}
+      volumeMounts: {{- include "run.mounts" . | nindent 8 }}
+{{- end -}}
+
+{{- define "run.driverPod" -}}
+{{ include "run.podBasics" (dict "root" . "role" "driver") }}
+    - {name: events, emptyDir: {}}
+  activeDeadlineSeconds: {{ include "run.seconds" .Values.deadline }}
+  # The driver and then the sidecar need time to stop.
+  terminationGracePeriodSeconds: 60
+  {{- if .Values.queue }}
+  schedulingGates:
+    - name: evenkeel.dev/queue
+  {{- end }}
+  initContainers:
+    - {{ include "run.exporter" . | indent 6 | trim }}
+    {{- if ne .Values.input.prepare "none" }}
+    - {{ include "run.prepare" . | indent 6 | trim }}
+    {{- end }}
+  containers:
+    - name: spark-kubernetes-driver
+      {{- include "run.sparkContainer" . | nindent 6 }}
+      env:
+        - {name: EVENKEEL_FACTS_FILE, value: /var/evenkeel/facts.json}
+        - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}
+        {{- include "run.userEnv" . | nindent 8 }}
+      volumeMounts:
+        {{- include "run.mounts" . | nindent 8 }}
+        - {name: events, mountPath: /var/evenkeel}
+{{- end -}}
+
+{{/* A native sidecar. It comes first, so that it reports a first step that fails, too. */}}
+{{- define "run.exporter" -}}
+name: evenkeel-exporter
+restartPolicy: Always
+{{ include "run.evenkeelContainer" . }}
+args:
+  - export
+  - --event-log=/var/evenkeel
+  - --job={{ include "run.jobName" . }}
+  - --period={{ include "run.period" . }}
+  - --run={{ include "run.name" . }}
+  - --trigger=$(RUN_TRIGGER)
+  - --pod=$(POD_NAME)
+  - --listen=0.0.0.0:9464
+  - {{ include "run.literal" (print "--pushgateway=" .Values.exporter.pushgateway) }}
+  {{- with .Values.sla.duration }}
+  - --sla={{ . }}
+  {{- end }}
+  {{- if .Values.data.claim }}
+  - --archive=/data/runs/{{ include "run.jobName" . }}/{{ include "run.name" . }}
+  {{- end }}
+  {{- if .Values.exporter.hashKeys }}
+  - --hash-keys
+  {{- end }}
+  {{- range .Values.exporter.args }}
+  - {{ include "run.literal" . }}
+  {{- end }}
+env:
+  - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+  - {name: RUN_TRIGGER, valueFrom: {fieldRef: {fieldPath: "metadata.labels['evenkeel.dev/trigger']"}}}
+  {{- include "run.userEnv" . | nindent 2 }}
+# Until it serves, it cannot answer SIGTERM with a last report.
+startupProbe:
+  httpGet: {path: /metrics, port: 9464}
+  periodSeconds: 1
+  timeoutSeconds: 5
+  failureThreshold: 300
+resources:
+  requests: {cpu: 20m, memory: 192Mi}
+  limits: {memory: 192Mi}
+volumeMounts:
+  {{- include "run.mounts" . | nindent 2 }}
+  - {name: events, mountPath: /var/evenkeel, readOnly: true}
+{{- end -}}
+
+{{- define "run.prepare" -}}
+{{- if eq .Values.job "custom" -}}
+{{- fail "input.prepare is for Evenkeel's own jobs." -}}
+{{- end -}}
+name: evenkeel-prepare
+{{ include "run.evenkeelContainer" . }}
+args:
+  {{- if eq .Values.input.prepare "download" }}
+  - download
+  {{- with .Values.input.baseUrl }}
+  - {{ include "run.literal" (print "--base-url=" .) }}
+  {{- end }}
+  {{- else }}
+  - generate
+  - {{ .Values.job }}
+  - --rows={{ int64 .Values.input.rows }}
+  {{- end }}
+  - --service={{ .Values.trips.service | default "yellow" }}
+  - --period={{ include "run.period" . }}
+  - {{ include "run.literal" (print "--out=" (include "run.input" .)) }}
+env:
+  - {name: EVENKEEL_JAVA_OPTS, value: -Xmx640m}
+  - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}
+  {{- include "run.userEnv" . | nindent 2 }}
+resources:
+  requests: {cpu: 100m, memory: 1200Mi}
+  limits: {memory: 1200Mi}
+volumeMounts: {{- include "run.mounts" . | nindent 2 }}
+{{- end -}}
+
+{{/* A pod template as JSON. fromYaml would hand on its error as a value. */}}
+{{- define "run.pod" -}}
+{{- $pod := include (printf "run.%sPod" .role) .root | fromYaml -}}
+{{- with $pod.Error }}{{ fail . }}{{ end -}}
+{{- toJson $pod -}}
+{{- end -}}

@@ -1,0 +1,139 @@
+{{/* Names, periods and other small facts about the run. A template keeps {period} and {run}. */}}
+
+{{- define "run.jobName" -}}
+{{- .Values.name | default .Values.job -}}
+{{- end -}}
+
+{{- define "run.name" -}}
+{{- if .Values.period -}}
+{{- $name := printf "%s-%s-r%d" (include "run.jobName" .) (replace ".." "-" .Values.period) (int .Values.revision) -}}
+{{- if gt (len $name) 35 -}}
+{{- fail (printf "The run's name, %s, is longer than 35 characters. Choose a shorter name." $name) -}}
+{{- end -}}
+{{- $name -}}
+{{- else -}}
+{run}
+{{- end -}}
+{{- end -}}
+
+{{- define "run.period" -}}
+{{- .Values.period | default "{period}" -}}
+{{- end -}}
+
+{{/* The period's first day and the day after its last, as JSON. Noon keeps clock changes out of it. */}}
+{{- define "run.days" -}}
+{{- if .Values.period -}}
+{{- $ends := splitList ".." .Values.period -}}
+{{- $dates := list -}}
+{{- range $ends -}}
+{{- $day := ternary (print . "-01") . (eq (len .) 7) -}}
+{{- $date := toDate "2006-01-02 15" (print $day " 12") -}}
+{{- if ne (date "2006-01-02" $date) $day -}}
+{{- fail (printf "period: %s is not in the calendar." .) -}}
+{{- end -}}
+{{- $dates = append $dates $date -}}
+{{- end -}}
+{{- $start := date "2006-01-02" (first $dates) -}}
+{{- $end := ternary (print (dateModify "768h" (last $dates) | date "2006-01") "-01") (dateModify "24h" (last $dates) | date "2006-01-02") (eq (len (last $ends)) 7) -}}
+{{- if le $end $start -}}
+{{- fail (printf "period: %s ends before it starts." .Values.period) -}}
+{{- end -}}
+{{- dict "start" $start "end" $end | toJson -}}
+{{- else -}}
+{"start": "{period_start}", "end": "{period_end}"}
+{{- end -}}
+{{- end -}}
+
+{{/* The labels of the run and its pods. Nothing here may change with the chart's version. */}}
+{{- define "run.labels" -}}
+evenkeel.dev/name: {{ include "run.jobName" . | quote }}
+evenkeel.dev/period: {{ include "run.period" . | quote }}
+evenkeel.dev/run: {{ include "run.name" . | quote }}
+evenkeel.dev/trigger: {{ .Values.trigger | quote }}
+{{- end -}}
+
+{{- define "run.evenkeelImage" -}}
+{{- printf "%s:%v" .Values.image.repository .Values.image.tag -}}
+{{- end -}}
+
+{{- define "run.image" -}}
+{{- if eq .Values.job "custom" -}}
+{{- required "custom.image is needed for job: custom." .Values.custom.image -}}
+{{- else -}}
+{{- include "run.evenkeelImage" . -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "run.file" -}}
+{{- if eq .Values.job "custom" -}}
+{{- required "custom.file is needed for job: custom." .Values.custom.file -}}
+{{- else -}}
+local:///opt/evenkeel/app/evenkeel-cli.jar
+{{- end -}}
+{{- end -}}
+
+{{/* Empty for Python. */}}
+{{- define "run.mainClass" -}}
+{{- if ne .Values.job "custom" -}}
+dev.evenkeel.cli.Main
+{{- else if not (hasSuffix ".py" (include "run.file" .)) -}}
+{{- required "custom.mainClass is needed for a jar." .Values.custom.mainClass -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "run.sparkVersion" -}}
+{{- ternary .Values.custom.sparkVersion "4.1.4" (eq .Values.job "custom") -}}
+{{- end -}}
+
+{{- define "run.input" -}}
+{{- .Values.input.path | default (print "/data/input/" .Values.job) -}}
+{{- end -}}
+
+{{/* The job's arguments, as a JSON list. */}}
+{{- define "run.args" -}}
+{{- $args := .Values.custom.args -}}
+{{- if ne .Values.job "custom" -}}
+{{- $input := include "run.input" . -}}
+{{- $args = list "run" .Values.job "--period" "{period}" "--input" $input "--output" (.Values.output.path | default (print "/data/output/" (include "run.jobName" .))) -}}
+{{- $args = concat $args (list "--zones" (.Values.trips.zones | default (print $input "/taxi_zone_lookup.csv"))) -}}
+{{- with .Values.trips.service }}{{ $args = concat $args (list "--service" .) }}{{ end -}}
+{{- with .Values.strategy }}{{ $args = concat $args (list "--strategy" .) }}{{ end -}}
+{{- else if .Values.strategy -}}
+{{- fail "strategy is for Evenkeel's own jobs. Give your job Spark settings in conf." -}}
+{{- end -}}
+{{- $days := include "run.days" . | fromJson -}}
+{{- $filled := list -}}
+{{- range concat $args .Values.args -}}
+{{- $filled = append $filled (include "run.text" . | replace "{period}" (include "run.period" $) | replace "{period_start}" $days.start | replace "{period_end}" $days.end | replace "{run}" (include "run.name" $) | replace "$" "$$") -}}
+{{- end -}}
+{{- toJson $filled -}}
+{{- end -}}
+
+{{/* A value as text. YAML's numbers arrive as floats, which would print as 1e+08. */}}
+{{- define "run.text" -}}
+{{- if kindIs "string" . }}{{ . }}{{ else }}{{ toJson . }}{{ end -}}
+{{- end -}}
+
+{{/* A duration such as 1h30m in seconds. */}}
+{{- define "run.seconds" -}}
+{{- $total := 0 -}}
+{{- range regexFindAll "[0-9]+[dhms]" . -1 -}}
+{{- $total = add $total (mul (atoi (regexFind "[0-9]+" .)) (get (dict "d" 86400 "h" 3600 "m" 60 "s" 1) (regexFind "[dhms]" .))) -}}
+{{- end -}}
+{{- $total -}}
+{{- end -}}
+
+{{/* A size such as 2g in MiB. */}}
+{{- define "run.mebibytes" -}}
+{{- mul (atoi (regexFind "[0-9]+" .)) (ternary 1024 1 (hasSuffix "g" .)) -}}
+{{- end -}}
+
+{{/* A role's memory overhead in MiB, by Spark's own rule. Takes the root and the role. */}}
+{{- define "run.overhead" -}}
+{{- $role := get .root.Values .role -}}
+{{- if $role.memoryOverhead -}}
+{{- include "run.mebibytes" $role.memoryOverhead -}}
+{{- else -}}
+{{- max 384 (div (mul (include "run.mebibytes" $role.memory) (ternary 4 1 (empty (include "run.mainClass" .root)))) 10) -}}
+{{- end -}}
+{{- end -}}

@@ -1,0 +1,53 @@
+{{- $read := list "get" "list" "watch" }}
+{{- $kinds := dict "batch" "jobs" "sparkoperator.k8s.io" "sparkapplications" "spark.apache.org" "sparkapplications" }}
+{{- /*
+driver:   Spark manages its executors and their settings; the sidecar stores the run's record.
+monitor:  reads runs, and takes queued pods out of the queue.
+schedule: reads runs, and creates them.
+on-call:  has no account. Bind it to the people who use the evenkeel command.
+*/}}
+{{- $roles := dict
+  "driver" (dict "pods" (concat $read (list "create" "patch" "delete" "deletecollection")) "pods/log" (list "get") "configmaps" (list "get" "list" "create" "update" "patch" "deletecollection"))
+  "monitor" (dict "pods" (list "list" "patch") "configmaps" (list "list") "runs" (list "list"))
+  "schedule" (dict "pods" (list "list") "configmaps" (list "list") "runs" (list "list" "create"))
+  "on-call" (dict "pods" (concat $read (list "delete")) "pods/log" (list "get") "configmaps" (list "get" "list" "create") "runs" (concat $read (list "create" "delete")))
+}}
+{{- range $name, $rights := $roles }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: evenkeel-{{ $name }}
+  namespace: {{ quote $.Release.Namespace }}
+rules:
+  {{- range $resource, $verbs := omit $rights "runs" }}
+  - {apiGroups: [""], resources: [{{ $resource }}], verbs: {{ toJson $verbs }}}
+  {{- end }}
+  {{- if $rights.runs }}
+  {{- range $group, $resource := $kinds }}
+  - {apiGroups: [{{ $group }}], resources: [{{ $resource }}], verbs: {{ toJson $rights.runs }}}
+  {{- end }}
+  {{- end }}
+{{- end }}
+{{- range list "driver" "executor" "monitor" "schedule" }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: evenkeel-{{ . }}
+  namespace: {{ quote $.Release.Namespace }}
+  {{- if and $.Values.serviceAccountAnnotations (has . (list "driver" "executor")) }}
+  annotations: {{ toJson $.Values.serviceAccountAnnotations }}
+  {{- end }}
+{{- if hasKey $roles . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: evenkeel-{{ . }}
+  namespace: {{ quote $.Release.Namespace }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: evenkeel-{{ . }}}
+subjects:
+  - {kind: ServiceAccount, name: evenkeel-{{ . }}, namespace: {{ quote $.Release.Namespace }}}
+{{- end }}
+{{- end }}

@@ -1,0 +1,32 @@
+{{- if .Values.admissionPolicy.enabled }}
+{{- $name := print "evenkeel-immutable-runs-" .Release.Namespace }}
+# The Kubeflow operator would kill and rerun a run whose spec changes, even a finished one.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ $name }}
+spec:
+  matchConstraints:
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: {{ quote .Release.Namespace }}
+    objectSelector:
+      matchExpressions:
+        - {key: evenkeel.dev/run, operator: Exists}
+    resourceRules:
+      - {apiGroups: [batch], apiVersions: ["*"], resources: [jobs], operations: [UPDATE]}
+      - {apiGroups: [sparkoperator.k8s.io, spark.apache.org], apiVersions: ["*"], resources: [sparkapplications], operations: [UPDATE]}
+  validations:
+    - expression: object.spec == oldObject.spec
+      messageExpression: >-
+        'The run ' + object.metadata.name + ' exists, and a run never changes. ' +
+        'To run the period again, raise revision, or use evenkeel rerun.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ $name }}
+spec:
+  policyName: {{ $name }}
+  validationActions: [Deny]
+{{- end }}

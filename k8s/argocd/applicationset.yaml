@@ -1,0 +1,37 @@
+# One Application for each file in periods/. Set the two repositories, the path and the namespace.
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: evenkeel-periods
+  namespace: argocd
+spec:
+  goTemplate: true
+  goTemplateOptions: [missingkey=error]
+  generators:
+    - git:
+        repoURL: https://git.example.com/data/periods.git
+        revision: main
+        files:
+          - path: k8s/argocd/periods/*/*.yaml
+  template:
+    metadata:
+      name: '{{ .path.basename }}-{{ replace ".." "-" .period }}'
+    spec:
+      project: default
+      destination:
+        server: https://kubernetes.default.svc
+        namespace: data
+      sources:
+        # The period's own file says which revision of the chart, so no later commit can change its run.
+        - repoURL: https://git.example.com/data/evenkeel.git
+          targetRevision: '{{ .chart.revision }}'
+          path: helm/evenkeel-run
+          helm:
+            valueFiles:
+              - $periods/{{ .path.path }}/{{ .path.filename }}
+        - repoURL: https://git.example.com/data/periods.git
+          targetRevision: main
+          ref: periods
+      syncPolicy:
+        # Pruning removes the earlier revision's run. Self-heal is off: it would rerun a run that was deleted.
+        automated: {prune: true, selfHeal: false}

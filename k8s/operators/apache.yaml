@@ -1,0 +1,18 @@
+# helm install spark-operator spark-kubernetes-operator --repo https://apache.github.io/spark-kubernetes-operator \
+#   --version 1.8.0 --namespace spark-operator --create-namespace --values k8s/operators/apache.yaml
+# Chart 1.8.0 holds operator 1.0.0. It watches every namespace.
+operatorDeployment:
+  operatorPod:
+    operatorContainer:
+      resources:
+        # The chart asks for a whole core, which a small cluster needs for its executors.
+        requests:
+          cpu: 100m
+# helm/evenkeel brings its own accounts.
+workloadResources:
+  serviceAccount:
+    create: false
+  clusterRole:
+    create: false
+  roleBinding:
+    create: false
