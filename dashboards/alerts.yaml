@@ -85,6 +85,8 @@ alerts:
 
   - name: EvenkeelRunFailed
     severity: page
+    # A retry, or the run that replaces it, reports sooner than this.
+    for: 1m
     summary: A run has failed.
     description: '<WHICH>: the run failed, or its driver died. <STATUS>'
     expr: max by (<RUN>) (evenkeel_run_state{state="failed"} == 1) <RECENT>

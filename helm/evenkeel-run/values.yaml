@@ -133,6 +133,7 @@ podSecurityContext:
     type: RuntimeDefault
 
 exporter:
+  # For an address with a password, leave this empty and put EVENKEEL_PUSHGATEWAY in secretEnv.
   pushgateway: http://evenkeel-pushgateway:9091
   # Report hashes of hot keys' values. EVENKEEL_HASH_SECRET in secretEnv keys them.
   hashKeys: false

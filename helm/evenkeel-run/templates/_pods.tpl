@@ -154,7 +154,9 @@ args:
   - --trigger=$(RUN_TRIGGER)
   - --pod=$(POD_NAME)
   - --listen=0.0.0.0:9464
-  - {{ include "run.literal" (print "--pushgateway=" .Values.exporter.pushgateway) }}
+  {{- with .Values.exporter.pushgateway }}
+  - {{ include "run.literal" (print "--pushgateway=" .) }}
+  {{- end }}
   {{- with .Values.sla.duration }}
   - --sla={{ . }}
   {{- end }}
@@ -170,7 +172,10 @@ args:
 env:
   - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
   - {name: RUN_TRIGGER, valueFrom: {fieldRef: {fieldPath: "metadata.labels['evenkeel.dev/trigger']"}}}
-  {{- include "run.userEnv" . | nindent 2 }}
+  {{- /* The job's other variables and secrets are none of its business. */}}
+  {{- range $name, $secret := pick .Values.secretEnv "EVENKEEL_HASH_SECRET" "EVENKEEL_PUSHGATEWAY" }}
+  - {name: {{ $name }}, valueFrom: {secretKeyRef: {{ toJson $secret }}}}
+  {{- end }}
 # Until it serves, it cannot answer SIGTERM with a last report.
 startupProbe:
   httpGet: {path: /metrics, port: 9464}

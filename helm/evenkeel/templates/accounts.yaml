@@ -8,7 +8,7 @@ on-call:  has no account. Bind it to the people who use the evenkeel command.
 */}}
 {{- $roles := dict
   "driver" (dict "pods" (concat $read (list "create" "patch" "delete" "deletecollection")) "pods/log" (list "get") "configmaps" (list "get" "list" "create" "update" "patch" "deletecollection"))
-  "monitor" (dict "pods" (list "list" "patch") "configmaps" (list "list") "runs" (list "list"))
+  "monitor" (dict "pods" (list "get" "list" "patch") "configmaps" (list "list") "runs" (list "list"))
   "schedule" (dict "pods" (list "list") "configmaps" (list "list") "runs" (list "list" "create"))
   "on-call" (dict "pods" (concat $read (list "delete")) "pods/log" (list "get") "configmaps" (list "get" "list" "create") "runs" (concat $read (list "create" "delete")))
 }}

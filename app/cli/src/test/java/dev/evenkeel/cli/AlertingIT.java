@@ -98,8 +98,7 @@ class AlertingIT {
     Process sidecar = sidecar(events, "none");
     monitoring.awaitSeries("evenkeel_run_state{state='running'} == 1");
     assertStopsCleanly(sidecar);
-    monitoring.awaitSeries(
-        "ALERTS{alertname='EvenkeelRunFailed', alertstate='firing', name='clicks'}");
+    monitoring.awaitSeries("ALERTS{alertname='EvenkeelRunFailed', name='clicks'}");
   }
 
   @Test

@@ -24,7 +24,7 @@ class ManifestsIT {
   private static final String STRICTLY =
       "kubectl apply --server-side --dry-run=server --validate=strict -f -";
   private static final String EVERYTHING =
-      "period=2024-01..2024-03,retries=2,spot.enabled=true,dynamicAllocation.enabled=true,ui.service=true,input.prepare=download,sla.duration=1h,sla.due=3d,secretEnv.KEY.name=s,secretEnv.KEY.key=k,secretFiles.s=/etc/s,image.pullSecrets={pull},strategy=none";
+      "period=2024-01..2024-03,retries=2,spot.enabled=true,dynamicAllocation.enabled=true,ui.service=true,input.prepare=download,sla.duration=1h,sla.due=3d,secretEnv.EVENKEEL_HASH_SECRET.name=s,secretEnv.EVENKEEL_HASH_SECRET.key=k,secretFiles.s=/etc/s,image.pullSecrets={pull},strategy=none";
   private static final List<Path> ADDED_CRDS = new ArrayList<>();
 
   @BeforeAll

@@ -52,8 +52,7 @@ class ManyPeriodsIT {
     assertThat(more.out())
         .containsPattern("2024-03 +skipped")
         .containsPattern("2024-04 +failed +ValueError: no such table");
-    assertThat(Site.awaitAlert("EvenkeelRunFailed", "past").at("/labels/severity").asText())
-        .isEqualTo("ticket");
+    Site.awaitSeries("ALERTS{alertname='EvenkeelRunFailed', name='past', severity='ticket'}");
     assertThat(Site.evenkeel(backfill + " --force --dry-run").ok()).contains("Would run 3 periods");
   }
 

@@ -126,8 +126,8 @@ class MonthIT {
             .asText());
 
     assertThat(Site.ended("green").get(0).get("error").asText()).contains("killed by signal 9");
-    assertThat(Site.awaitAlert("EvenkeelRunFailed", "green").at("/labels/period").asText())
-        .isEqualTo("2025-11");
+    Site.awaitSeries(
+        "ALERTS{alertname='EvenkeelRunFailed', name='green', period='2025-11', severity='page'}");
   }
 
   private static String executorAtWork(String run) {

@@ -11,6 +11,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -141,7 +142,8 @@ final class Site {
     patiently()
         .until(
             () -> drivers(name).findValuesAsText("phase"),
-            phases -> !phases.isEmpty() && !phases.contains("Running"));
+            phases ->
+                !phases.isEmpty() && Collections.disjoint(phases, List.of("Pending", "Running")));
     return patiently()
         .until(
             () -> status(name),

@@ -1,0 +1,58 @@
+package dev.evenkeel.control.rerun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.control.runs.NewRun;
+import dev.evenkeel.control.runs.Runs;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class HousekeepingTest {
+  private static final Instant JUNE = Instant.parse("2024-06-15T00:00:00Z");
+
+  @Test
+  void theScheduleStartsWhatIsMissingAndGivesUpAfterItsAttempts() {
+    assertThat(
+            Schedule.due(
+                new MadeUp()
+                    .template("")
+                    .run("2024-03", 1, 1, "failed")
+                    .run("2024-04", 1, 0, "running")
+                    .runs(),
+                "trips",
+                JUNE))
+        .extracting(NewRun::id)
+        .containsExactly("trips-2024-03-r1-2", "trips-2024-05-r1-1");
+    assertThat(
+            Schedule.due(
+                new MadeUp()
+                    .template("")
+                    .run("2024-03", 1, 2, "failed")
+                    .run("2024-04..2024-05", 1, 0, "succeeded")
+                    .runs(),
+                "trips",
+                JUNE))
+        .isEmpty();
+  }
+
+  @Test
+  void cleaningKeepsTheChartsRunsTheCurrentOneAndTheLastSuccess() {
+    Runs runs =
+        new MadeUp()
+            .run("2024-01", 1, 0, "failed")
+            .run("2024-01", 1, 1, "succeeded")
+            .run("2024-01", 1, 2, "succeeded")
+            .run("2024-01", 1, 3, "failed")
+            .run("2024-02", 1, 0, "running")
+            .runs();
+    assertThat(Clutter.in(runs, JUNE))
+        .extracting(Clutter::name)
+        .containsExactly(
+            "trips-2024-01-r1-pod",
+            "trips-2024-01-r1-1",
+            "trips-2024-01-r1-2-pod",
+            "trips-2024-01-r1-3-pod");
+    assertThat(Clutter.in(runs, Instant.EPOCH)).isEmpty();
+  }
+}

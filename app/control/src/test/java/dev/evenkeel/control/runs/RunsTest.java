@@ -1,0 +1,127 @@
+package dev.evenkeel.control.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.Strategy;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunsTest {
+  private static final Period JANUARY = Period.parse("2024-01");
+
+  @ParameterizedTest
+  @CsvSource({
+    "Never, DriverRequested SomethingNew, RUNNING",
+    "Never, RunningHealthy Succeeded ResourceReleased, SUCCEEDED",
+    "Never, a b c d e f g h i j Failed TerminatedWithoutReleaseResources, FAILED",
+    "Never, DriverStartTimedOut, FAILED",
+    "OnFailure, Failed, RUNNING",
+    "OnFailure, Failed ScheduledToRestart DriverRequested, RUNNING",
+    "OnFailure, Failed ScheduledToRestart Failed ResourceReleased, FAILED"
+  })
+  void apachesOutcomeIsInItsHistory(String policy, String states, RunState expected) {
+    ObjectNode run =
+        MadeUp.json(
+            "{'spec':{'applicationTolerations':{'restartConfig':{'restartPolicy':'"
+                + policy
+                + "','maxRestartAttempts':1}}}}");
+    ObjectNode history = run.withObject("/status/stateTransitionHistory");
+    for (String state : states.split(" ", -1)) {
+      run.withObject("/status")
+          .set(
+              "currentState",
+              history
+                  .putObject(Integer.toString(history.size()))
+                  .put("currentStateSummary", state));
+    }
+    assertThat(RunKind.APACHE.outcome(run).state()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Never, COMPLETED, SUCCEEDED",
+    "Never, SUBMISSION_FAILED, FAILED",
+    "OnFailure, SUBMISSION_FAILED, RUNNING",
+    "Never, SOMETHING_NEW, RUNNING"
+  })
+  void kubeflowsOutcomeIsItsState(String policy, String state, RunState expected) {
+    assertThat(
+            RunKind.KUBEFLOW
+                .outcome(
+                    MadeUp.json(
+                        "{'spec':{'restartPolicy':{'type':'"
+                            + policy
+                            + "'}},'status':{'terminationTime':null,'applicationState':{'state':'"
+                            + state
+                            + "'}}}"))
+                .state())
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aCopyOfAJobGetsItsChangesInTheRightPlaces() {
+    Map<String, String> conf =
+        new TreeMap<>(Map.of("spark.driver.memory", "2g", "spark.x", "$(HOME)"));
+    NewRun copy =
+        NewRun.repeating(
+            new MadeUp().run("2024-01", 2, 0, "failed").run("2024-01", 2, 1, "failed").runs(),
+            "trips",
+            JANUARY,
+            new Changes(Strategy.BROADCAST, conf));
+    JsonNode driver = copy.json().at("/spec/template/spec/containers/0");
+    assertThat(driver.get("args"))
+        .extracting(JsonNode::asText)
+        .containsExactly(
+            "driver",
+            "--conf",
+            "spark.driver.memory=2g",
+            "--conf",
+            "spark.driver.memoryOverhead=384m",
+            "--conf",
+            "spark.x=$$(HOME)",
+            "local:///a.jar",
+            "run",
+            "--report=trips-2024-01-r2-2",
+            "--strategy",
+            "broadcast");
+    assertThat(driver.at("/resources/limits/memory").asText()).isEqualTo("2432Mi");
+  }
+
+  @Test
+  void aPeriodWithoutARunComesFromTheTemplate() {
+    assertThat(
+            NewRun.repeating(new MadeUp().template("").runs(), "trips", JANUARY, Changes.NONE)
+                .json()
+                .at("/spec/args"))
+        .extracting(JsonNode::asText)
+        .containsExactly("trips-2024-01-r1-1", "2024-02-01");
+  }
+
+  @Test
+  void aSecretIsRefusedAsASetting() {
+    assertThatThrownBy(() -> new Changes(null, Map.of("spark.hadoop.fs.s3a.secret.key", "hunter2")))
+        .hasMessageContaining("secretEnv")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void dueTimesFollowTheZonesWallClock() {
+    Calendar daily = new Calendar("day", "0s", 2, "2024-03-09", 1, "6h", "America/New_York");
+    // Clocks went forward that night, so 06:00 came five hours after midnight.
+    assertThat(daily.pastDue(Instant.parse("2024-03-10T09:59:59Z"))).isEmpty();
+    assertThat(daily.pastDue(Instant.parse("2024-03-10T10:00:00Z")))
+        .containsExactly(Period.parse("2024-03-09"));
+    assertThat(daily.ready(Instant.parse("2024-04-01T03:00:00Z")))
+        .containsExactly(Period.parse("2024-03-29"), Period.parse("2024-03-30"));
+  }
+}
