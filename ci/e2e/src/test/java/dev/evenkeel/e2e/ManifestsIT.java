@@ -169,7 +169,7 @@ class ManifestsIT {
       Path crd = Shared.file("schemas/" + name + ".yaml");
       Shell.run("kubectl create -f", crd).ok();
       ADDED_CRDS.add(crd);
-      Shell.run("kubectl wait --for condition=established crd/" + name).ok();
+      Site.patiently().until(() -> Shell.run("kubectl get " + name).exit() == 0);
     }
   }
 }

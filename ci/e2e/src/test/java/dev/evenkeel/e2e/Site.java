@@ -112,7 +112,7 @@ final class Site {
   }
 
   static Shell evenkeel(String words, Object... more) {
-    return Shell.run("evenkeel " + words + " -n " + NAMESPACE, more);
+    return Shell.run("evenkeel -n " + NAMESPACE + " " + words, more);
   }
 
   /** Helm's options for a run that fits a small node. */

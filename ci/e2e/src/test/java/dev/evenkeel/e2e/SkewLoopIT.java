@@ -21,9 +21,8 @@ class SkewLoopIT {
             "job=custom,name=clicks,period=2024-01,custom.image=evenkeel-pyspark:e2e,custom.sparkVersion=4.0.4,custom.file=local:///opt/job/clicks.py,executor.instances=1",
             "--set-json",
             "custom.args=[\"{period}\", \"/data/output/clicks\"]",
-            "--set-json",
-            "conf={\"spark.sql.autoBroadcastJoinThreshold\": \"1m\","
-                + " \"spark.sql.adaptive.coalescePartitions.enabled\": false}")
+            "--set",
+            "conf.spark\\.sql\\.autoBroadcastJoinThreshold=1m,conf.spark\\.sql\\.adaptive\\.coalescePartitions\\.enabled=false")
         .ok();
 
     String description =
