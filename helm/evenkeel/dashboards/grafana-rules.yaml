@@ -223,7 +223,7 @@ groups:
         expression: "$A > 0"
     noDataState: "OK"
     execErrState: "Error"
-    for: "0s"
+    for: "1m"
     labels:
       severity: "{{ if eq (index $$labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
     annotations:

@@ -58,7 +58,7 @@ groups:
       runbook_url: "docs/runbooks/EvenkeelSlaMissed.md"
   - alert: "EvenkeelRunFailed"
     expr: "max by (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
-    for: "0s"
+    for: "1m"
     labels:
       severity: "{{ if eq (index $labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
     annotations:

@@ -61,7 +61,7 @@ final class Recorder {
             error = status.error(pod.logTail(status.failedContainer().get().path("name").asText()));
           }
         });
-    return Optional.of(state.get()).filter(known -> known != RunState.RUNNING);
+    return Optional.ofNullable(state.get()).filter(known -> known != RunState.RUNNING);
   }
 
   /** Records a running run only when its findings have changed. */
