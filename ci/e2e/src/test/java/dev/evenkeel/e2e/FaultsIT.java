@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,10 +28,18 @@ class FaultsIT {
       Site.install("typo", Site.QUICK + ",name=typo,custom.image=127.0.0.1:1/nothing:1").ok();
       Site.install("huge", Site.QUICK + ",name=huge,driver.cpuRequest=900").ok();
 
-      Site.evenkeel("rerun typo 2024-01 --wait --start-timeout 1s")
-          .failed(1, "127.0.0.1:1/nothing:1 cannot be pulled");
-      Site.evenkeel("backfill huge 2024-01 --start-timeout 10s")
-          .failed(1, "cannot be scheduled", "Insufficient cpu");
+      for (Map.Entry<String, String> job :
+          Map.of(
+                  "typo",
+                  "127.0.0.1:1/nothing:1 cannot be pulled",
+                  "huge",
+                  "cannot be scheduled: 0/1 nodes")
+              .entrySet()) {
+        Site.evenkeel("rerun " + job.getKey() + " 2024-01").ok();
+        Site.patiently().until(() -> Site.status(job.getKey()).toString().contains(job.getValue()));
+        Site.evenkeel("backfill " + job.getKey() + " 2024-01 --start-timeout 1s")
+            .failed(1, job.getValue());
+      }
       Site.evenkeel("logs typo 2024-01").failed(3, "has no log yet", "cannot be pulled");
       Site.evenkeel("logs typo 2024-02").failed(3, "typo has no run for 2024-02 (it has 2024-01)");
       Site.evenkeel("rerun typo 2024-02 --strategy broadcast")
