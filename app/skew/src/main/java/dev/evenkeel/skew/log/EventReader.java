@@ -1,5 +1,7 @@
 package dev.evenkeel.skew.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -10,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.function.BiConsumer;
 import net.jpountz.lz4.LZ4Exception;
 import org.xerial.snappy.SnappyError;
@@ -32,6 +35,12 @@ public final class EventReader {
 
   /** A file that shows no event in this many lines is not read to its end. */
   private static final int LINES_TO_FIRST_EVENT = 100;
+
+  private static final byte[] TASK_END = "{\"Event\":\"SparkListenerTaskEnd\"".getBytes(UTF_8);
+
+  /** Most of a large log's bytes are in these two fields of its task events, and none is needed. */
+  private static final List<byte[]> UNUSED_OF_TASK =
+      List.of("\"Accumulables\":[".getBytes(UTF_8), "\"Task Executor Metrics\":{".getBytes(UTF_8));
 
   private final BiConsumer<EventType, JsonNode> listener;
   private long events;
@@ -66,6 +75,9 @@ public final class EventReader {
   }
 
   private void line(Lines line) throws IOException {
+    if (line.startsWith(TASK_END)) {
+      UNUSED_OF_TASK.forEach(line::empty);
+    }
     try (JsonParser parser = JSON.createParser(line)) {
       JsonToken first = parser.nextToken();
       if (first == null) {

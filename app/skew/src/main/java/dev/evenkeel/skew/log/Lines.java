@@ -2,6 +2,7 @@ package dev.evenkeel.skew.log;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 
 /**
  * A stream that ends at each line's end, so that a line of any length is parsed without being held
@@ -9,7 +10,7 @@ import java.io.InputStream;
  */
 final class Lines extends InputStream {
   private final InputStream in;
-  private final byte[] buffer = new byte[1 << 16];
+  private final byte[] buffer = new byte[1 << 18];
   private int position;
   private int limit;
   private boolean atLineEnd = true;
@@ -25,6 +26,64 @@ final class Lines extends InputStream {
     }
     atLineEnd = !fill();
     return !atLineEnd;
+  }
+
+  /** Whether the line is seen to start so, without reading on. */
+  boolean startsWith(byte[] prefix) {
+    return matches(position, prefix);
+  }
+
+  /**
+   * Empties the list or object that follows {@code opening}, such as {@code "name":[}, if all of it
+   * has been read in. Matching brackets is several times faster than a parser's skipping of tokens.
+   */
+  void empty(byte[] opening) {
+    int content = after(opening);
+    int close = content < 0 ? -1 : closingBracket(content);
+    if (close >= 0) {
+      // The line's head moves up to the bracket: it is shorter than its tail.
+      System.arraycopy(buffer, position, buffer, position + close - content, content - position);
+      position += close - content;
+    }
+  }
+
+  /** Looks for the bracket first, which is rare, and only then at the name before it. */
+  private int after(byte[] opening) {
+    byte[] bytes = buffer;
+    byte bracket = opening[opening.length - 1];
+    int end = limit;
+    for (int i = position; i < end && bytes[i] != '\n'; i++) {
+      if (bytes[i] == bracket && matches(i + 1 - opening.length, opening)) {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+
+  private int closingBracket(int from) {
+    byte[] bytes = buffer;
+    int depth = 1;
+    for (int i = from; i < limit && bytes[i] != '\n'; i++) {
+      byte b = bytes[i];
+      if (b == '"') {
+        for (i++; i < limit && bytes[i] != '"'; i++) {
+          if (bytes[i] == '\n' || (bytes[i] == '\\' && ++i < limit && bytes[i] == '\n')) {
+            return -1;
+          }
+        }
+      } else if (b == '[' || b == '{') {
+        depth++;
+      } else if ((b == ']' || b == '}') && --depth == 0) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private boolean matches(int from, byte[] text) {
+    return from >= position
+        && from + text.length <= limit
+        && Arrays.equals(buffer, from, from + text.length, text, 0, text.length);
   }
 
   @Override
