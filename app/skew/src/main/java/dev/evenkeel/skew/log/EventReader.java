@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import net.jpountz.lz4.LZ4Exception;
 import org.xerial.snappy.SnappyError;
 
@@ -38,9 +39,11 @@ public final class EventReader {
 
   private static final byte[] TASK_END = "{\"Event\":\"SparkListenerTaskEnd\"".getBytes(UTF_8);
 
-  /** Most of a large log's bytes are in these two fields of its task events, and none is needed. */
+  /** Most of a large log's bytes are in these fields of its task events, and none is needed. */
   private static final List<byte[]> UNUSED_OF_TASK =
-      List.of("\"Accumulables\":[".getBytes(UTF_8), "\"Task Executor Metrics\":{".getBytes(UTF_8));
+      Stream.of("\"Accumulables\":[", "\"Task Executor Metrics\":{", "\"Push Based Shuffle\":{")
+          .map(opening -> opening.getBytes(UTF_8))
+          .toList();
 
   private final BiConsumer<EventType, JsonNode> listener;
   private long events;
