@@ -12,7 +12,7 @@ clicks = spark.range(0, 200_000, 1, 4).selectExpr("id", "if(id % 10 < 9, 7, id) 
 users = spark.range(0, 200_000, 1, 4).selectExpr("id AS user_id", "id % 3 AS status")
 (
     clicks.join(users, "user_id")
-    .selectExpr("status", "crc32(sha2(repeat(concat(id, ':', status), 3000), 512)) AS cost")
+    .selectExpr("status", "crc32(sha2(repeat(concat(id, ':', status), 1200), 512)) AS cost")
     .groupBy("status")
     .agg({"*": "count", "cost": "sum"})
     .write.mode("overwrite")
