@@ -66,6 +66,13 @@ class RerunIT {
         .containsExactlyInAnyOrder("again-2024-01-r1-1", "again-2024-01-r1-2", "again-2024-01-r2");
 
     Site.evenkeel("clean again --older-than 0s").ok();
-    assertThat(Site.runs("again")).singleElement().asString().startsWith("again-2024-01-r2=");
+    // An operator's finalizer holds a deleted run for a moment.
+    Site.patiently()
+        .untilAsserted(
+            () ->
+                assertThat(Site.runs("again"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("again-2024-01-r2="));
   }
 }
