@@ -1,15 +1,24 @@
 package dev.evenkeel.model;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** How a job joins. All give the same rows. */
+/** How a job gets round a hot key. All give the same rows. */
 public enum Strategy {
-  /** The job chooses, and its report says why. */
+  /** The job chooses from measured sizes and hot keys, and its report says why. */
   AUTO,
-  /** A plain shuffle. */
+  /** A plain shuffle with Spark's skew handling off. */
   NONE,
-  BROADCAST;
+  /** The needed columns of the small side are copied to every executor. */
+  BROADCAST,
+  /** Spark's adaptive execution splits the large partitions. */
+  AQE,
+  /** A hot key's rows are spread over many partitions. */
+  SALT,
+  /** Hot keys go a way of their own. */
+  ISOLATE;
 
+  @JsonValue
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

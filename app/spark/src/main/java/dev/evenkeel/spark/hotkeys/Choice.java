@@ -1,0 +1,13 @@
+package dev.evenkeel.spark.hotkeys;
+
+import dev.evenkeel.model.Strategy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A strategy and the reason for it.
+ *
+ * @param alternative what to try if it leaves the query skewed
+ */
+record Choice(Strategy strategy, String reason, @Nullable Strategy alternative) {
+  static final String ASKED = "it was asked for";
+}

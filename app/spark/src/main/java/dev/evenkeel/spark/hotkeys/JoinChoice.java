@@ -1,0 +1,76 @@
+package dev.evenkeel.spark.hotkeys;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Picks a join's strategy from its measurements, or checks the one that was asked for. */
+record JoinChoice(Dimension size, HotKeys hot, long limit, String dimensionName) {
+  Choice of(Strategy wanted) {
+    if (wanted == Strategy.BROADCAST && size.bytes() > limit) {
+      throw refusal("its needed columns take", size.bytes(), "isolate");
+    } else if (wanted == Strategy.ISOLATE && size.hotBytes() > limit) {
+      throw refusal("its rows for the hot keys take", size.hotBytes(), "salt");
+    }
+    List<Strategy> ranking = ranking();
+    Strategy used = wanted == Strategy.AUTO ? ranking.get(0) : wanted;
+    return new Choice(
+        used,
+        wanted == Strategy.AUTO ? reason(used) : Choice.ASKED,
+        ranking.stream()
+            .filter(other -> other != used && other != Strategy.AUTO)
+            .findFirst()
+            .orElse(null));
+  }
+
+  /** What can work, fastest first, by the measurements in docs/performance.md. */
+  private List<Strategy> ranking() {
+    List<Strategy> ranking = new ArrayList<>();
+    if (size.bytes() <= limit) {
+      ranking.add(Strategy.BROADCAST);
+    }
+    if (hot.isEmpty()) {
+      ranking.add(Strategy.AUTO);
+    } else {
+      if (size.hotBytes() <= limit) {
+        ranking.add(Strategy.ISOLATE);
+      }
+      // Salting would copy a dimension that is itself heavy in the hot keys many times over.
+      ranking.add(size.hotBytes() <= limit ? Strategy.SALT : Strategy.AQE);
+    }
+    return ranking;
+  }
+
+  private String reason(Strategy used) {
+    String measured =
+        hot.describe()
+            + ", and the small side's needed columns take "
+            + Figures.bytes(size.bytes())
+            + (used == Strategy.BROADCAST ? ", within" : ", over")
+            + " the broadcast limit of "
+            + Figures.bytes(limit);
+    return measured
+        + switch (used) {
+          case ISOLATE -> ", but its rows for the hot keys fit";
+          case AQE -> ", as do its rows for the hot keys alone";
+          case AUTO -> ", so Spark's own shuffle join serves";
+          default -> "";
+        };
+  }
+
+  private Failure refusal(String what, long bytes, String other) {
+    return Failure.input(
+        dimensionName
+            + " cannot be broadcast: "
+            + what
+            + " "
+            + Figures.bytes(bytes)
+            + " in memory, over the limit of "
+            + Figures.bytes(limit)
+            + ". Use the strategy auto or "
+            + other
+            + ", or give driver and executors more memory.");
+  }
+}

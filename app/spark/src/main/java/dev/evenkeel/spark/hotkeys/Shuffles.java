@@ -1,0 +1,57 @@
+package dev.evenkeel.spark.hotkeys;
+
+import dev.evenkeel.spark.session.Overrides;
+import org.apache.spark.sql.SparkSession;
+
+/** The session settings behind the strategies that shuffle. */
+final class Shuffles {
+  /** Spark splits a partition only where one map task's output ends. */
+  static final int MAP_TASKS = 32;
+
+  private static final String ADAPTIVE = "spark.sql.adaptive.";
+
+  private Shuffles() {}
+
+  /** Spark's usual 200, but fewer for a small table and more for a huge one. */
+  static int partitionsFor(long rows, SparkSession spark) {
+    long byRows = Math.max(Math.min(200, rows / 20_000), rows / 4_000_000);
+    return (int)
+        Math.min(100_000, Math.max(byRows, 4L * spark.sparkContext().defaultParallelism()));
+  }
+
+  /**
+   * The values that would fill their partition four times over, or hold a twentieth of all rows.
+   */
+  static HotKeys hotAmong(HotKeys keys, int partitions) {
+    return keys.atLeast(Math.min(0.05, 4.0 / partitions));
+  }
+
+  static void use(int partitions, Overrides settings) {
+    settings.tune("spark.sql.shuffle.partitions", partitions);
+  }
+
+  static void plain(Overrides settings) {
+    settings
+        .set(ADAPTIVE + "skewJoin.enabled", false)
+        .set(ADAPTIVE + "coalescePartitions.enabled", false);
+  }
+
+  static void manyMapTasks(Overrides settings) {
+    settings.tune("spark.sql.files.minPartitionNum", MAP_TASKS);
+  }
+
+  /**
+   * A hot key's rows compress so well that they seldom reach Spark's 256 MB. With the size limits
+   * out of the way, a partition twice the median is cut into pieces of the average size.
+   */
+  static void splitting(Overrides settings) {
+    settings
+        .set(ADAPTIVE + "enabled", true)
+        .set(ADAPTIVE + "skewJoin.enabled", true)
+        .set(ADAPTIVE + "forceOptimizeSkewedJoin", true)
+        .tune(ADAPTIVE + "coalescePartitions.enabled", false)
+        .tune(ADAPTIVE + "skewJoin.skewedPartitionFactor", 2)
+        .tune(ADAPTIVE + "skewJoin.skewedPartitionThresholdInBytes", "16k")
+        .tune(ADAPTIVE + "advisoryPartitionSizeInBytes", "16k");
+  }
+}
