@@ -32,6 +32,22 @@ tests:
       - {alertname: EvenkeelRunSilent, eval_time: 30m}
       - {alertname: EvenkeelRunFailed, eval_time: 30m}
 
+  - name: The page names the hot key and the strategy
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="engagement", period="2024-01-15", trigger="regular"}', values: 0x5}
+      - {series: 'evenkeel_stage_verdict{name="engagement", period="2024-01-15", stage="3", verdict="data_skew", operator="SortMergeJoin on user_id", hot_key="user_id 7 holds 40% of rows", fix="--strategy broadcast"}', values: 1x5}
+      - {series: 'evenkeel_stage_skew_ratio{name="engagement", period="2024-01-15", stage="3"}', values: 120x5}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {name: "engagement", period: "2024-01-15", trigger: "regular", stage: "3", operator: "SortMergeJoin on user_id", hot_key: "user_id 7 holds 40% of rows", fix: "--strategy broadcast", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'engagement 2024-01-15: user_id 7 holds 40% of rows; run: evenkeel rerun engagement 2024-01-15 --strategy broadcast --replace'
+              runbook_url: docs/runbooks/EvenkeelDataSkew.md
+
   - name: A backfill's skew is a ticket
     interval: 1m
     input_series:

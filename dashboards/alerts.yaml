@@ -32,11 +32,12 @@ alerts:
     severity: page
     summary: One task of a stage has far more data than the others.
     description: >-
-      <WHICH>: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes
-      {{ printf "%.1f" <VALUE> }} times as long as a typical one, and reads more.
-      {{ if $labels.fix }}Run: evenkeel rerun <WHICH><WHERE> --replace {{ $labels.fix }}{{ else }}<EXPLAIN>{{ end }}
+      <WHICH>: {{ if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }}
+      ({{ $labels.operator }}) the slowest task takes {{ printf "%.1f" <VALUE> }} times as long as a typical one,
+      and reads more. Run:{{ end }}
+      evenkeel {{ if $labels.fix }}rerun <WHICH> {{ $labels.fix }} --replace{{ else }}explain <WHICH>{{ end }}<WHERE>
     expr: >-
-      max by (<RUN>, stage, operator, fix) (evenkeel_stage_verdict{verdict="data_skew"})
+      max by (<RUN>, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict="data_skew"})
       * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>
 
   - name: EvenkeelStraggler

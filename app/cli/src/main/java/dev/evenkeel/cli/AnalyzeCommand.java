@@ -34,8 +34,9 @@ final class AnalyzeCommand implements Runnable {
 
   @Parameters(
       paramLabel = "EVENT_LOG",
-      description = "A log file, a rolling log's folder, or a History Server's ZIP.")
-  private Path log;
+      description =
+          "A log file, a rolling log's folder, or a History Server's ZIP, on a disk or at s3a://.")
+  private String log;
 
   @Option(names = "--json", description = "Print JSON instead of text.")
   private boolean json;
@@ -47,7 +48,7 @@ final class AnalyzeCommand implements Runnable {
       names = "--baseline",
       paramLabel = "EVENT_LOG",
       description = "Compare with this earlier run.")
-  private @Nullable Path baseline;
+  private @Nullable String baseline;
 
   @Option(names = "--fail-on-skew", description = "Exit with 4 if a stage has data skew.")
   private boolean failOnSkew;
@@ -62,14 +63,15 @@ final class AnalyzeCommand implements Runnable {
 
   @Override
   public void run() {
-    Analysis analysis = Analysis.of(log, flags.thresholds());
+    Analysis analysis = EventLogs.analyze(log, flags.thresholds());
     Comparison comparison =
         baseline == null
             ? null
             : Comparison.of(
-                Analysis.of(baseline, flags.thresholds()).application(), analysis.application());
+                EventLogs.analyze(baseline, flags.thresholds()).application(),
+                analysis.application());
     if (html != null) {
-      if (Stream.of(log, baseline).filter(Objects::nonNull).anyMatch(html::equals)) {
+      if (Stream.of(log, baseline).filter(Objects::nonNull).map(Path::of).anyMatch(html::equals)) {
         throw Failure.call(
             "--html " + html + " would overwrite the event log. Choose another file.");
       }

@@ -6,19 +6,26 @@ import dev.evenkeel.jobs.trips.TripsJob;
 import dev.evenkeel.jobs.trips.TripsOptions;
 import dev.evenkeel.jobs.trips.TripsResult;
 import dev.evenkeel.jobs.trips.Zone;
+import dev.evenkeel.jobs.trips.ZoneSpread;
+import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.Strategy;
+import dev.evenkeel.model.TextTable;
 import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.report.Comparison;
 import dev.evenkeel.skew.report.HtmlReport;
+import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Thresholds;
-import dev.evenkeel.spark.checks.Limits;
+import dev.evenkeel.skew.stages.Work;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.run.RunRequest;
 import dev.evenkeel.spark.session.SparkOptions;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,10 +34,13 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
-    description = "Generate a month of skewed trips, run the job on it, and show the result.",
+    description =
+        "Generate a month of skewed trips, and run the job on it before and after the fix.",
     footer = {"  evenkeel demo", "  evenkeel demo --dir /tmp/try"})
 final class DemoCommand implements Runnable {
   private static final Period PERIOD = Period.parse("2026-09");
+
+  private record Story(ZoneSpread spread, TripsResult before, TripsResult after) {}
 
   @Spec private CommandSpec spec;
 
@@ -46,22 +56,36 @@ final class DemoCommand implements Runnable {
   public void run() {
     Path report = dir.resolve("report.json").toAbsolutePath();
     spark.defaultLogDir(dir.resolve("logs"));
-    TripsResult result =
+    Story story =
         spark.run(
             "demo",
             spec.commandLine().getErr(),
-            (options, progress) -> generateAndRun(report, options, progress));
+            (options, progress) -> play(report, options, progress));
+
     PrintWriter out = spec.commandLine().getOut();
-    out.print(RunSummary.of(result));
+    out.print(RunSummary.ofTrips(story.after));
     out.println("Report     " + report);
-    if (result.report().eventLog() != null) {
+    String beforeLog = story.before.report().eventLog();
+    String afterLog = story.after.report().eventLog();
+    if (beforeLog != null && afterLog != null) {
+      Analysis before = EventLogs.analyze(beforeLog, Thresholds.DEFAULT);
+      Analysis after = EventLogs.analyze(afterLog, Thresholds.DEFAULT);
       Path page = report.resolveSibling("analysis.html");
       AnalyzeCommand.writePage(
-          page,
-          HtmlReport.of(
-              Analysis.of(Path.of(result.report().eventLog()), Thresholds.DEFAULT), null));
+          page, HtmlReport.of(after, Comparison.of(before.application(), after.application())));
       out.println("Stages     " + page);
+      out.println();
+      out.print(
+          new TextTable("lrrl")
+              .row("", "Bytes shuffled", "Rows shuffled", "Checksum")
+              .row(line("Before", story.before, before))
+              .row(line("After", story.after, after)));
     }
+    out.println();
+    out.println("Trips in each partition of a shuffle by zone:");
+    out.print(story.spread.plain());
+    out.println("With " + ZoneSpread.SALTS + " salts:");
+    out.print(story.spread.salted());
     out.println();
     out.println("These trips were made up. For a real month:");
     out.println("  evenkeel download --service green --period 2025-11 --out tlc");
@@ -70,24 +94,47 @@ final class DemoCommand implements Runnable {
             + " --output out");
   }
 
-  private TripsResult generateAndRun(Path report, SparkOptions options, Progress progress) {
+  /** Rows and bytes, not times: the second run would profit from a JVM that the first warmed. */
+  private static String[] line(String label, TripsResult result, Analysis analysis) {
+    Application run = analysis.application();
+    long rows =
+        run.stages().stream()
+            .map(Stage::work)
+            .filter(work -> work.shuffleReadBytes() > 0)
+            .mapToLong(Work::rows)
+            .sum();
+    return new String[] {
+      label + ": " + result.report().strategy(),
+      Figures.bytes(run.work().shuffleReadBytes()),
+      Figures.count(rows),
+      result.report().checksum()
+    };
+  }
+
+  private Story play(Path report, SparkOptions options, Progress progress) {
     Path input = dir.resolve("input");
     new TripsGenerator(Service.YELLOW, PERIOD, 2_000_000, 0.7)
         .write(input, options.withoutEventLog(), progress);
-    return TripsJob.run(
+    TripsOptions trips =
         new TripsOptions(
             input.toString(),
             input.resolve(Zone.LOOKUP_FILE).toString(),
             null,
             Set.of(),
-            DateOrder.AUTO),
-        new RunRequest(
-            PERIOD,
-            dir.resolve("output").toString(),
-            report.toString(),
-            Strategy.AUTO,
-            Limits.DEFAULT,
-            options),
-        progress);
+            DateOrder.AUTO);
+    Function<Strategy, TripsResult> run =
+        strategy -> {
+          progress.step("Running with --strategy " + strategy);
+          return TripsJob.run(
+              trips,
+              RunRequest.of(
+                  PERIOD, dir.resolve("output").toString(), report.toString(), strategy, options),
+              progress);
+        };
+    progress.step("Counting the trips in each partition");
+    return new Story(
+        ZoneSpread.of(trips, PERIOD, options.withoutEventLog()),
+        run.apply(Strategy.NONE),
+        run.apply(Strategy.AUTO));
   }
 }

@@ -34,7 +34,7 @@ final class ExplainCommand implements Runnable {
   @Override
   public void run() {
     try (Cluster cluster = flags.connect()) {
-      Run run = which.currentRun(cluster);
+      Run run = StoredAnalysis.sourceFor(cluster, which.currentRun(cluster));
       if (html != null) {
         AnalyzeCommand.writePage(html, StoredAnalysis.read(cluster, run, "html"));
         spec.commandLine().getErr().println("Wrote " + html);

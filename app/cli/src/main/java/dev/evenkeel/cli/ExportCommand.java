@@ -6,15 +6,18 @@ import dev.evenkeel.exporter.ExportOptions;
 import dev.evenkeel.exporter.Exporter;
 import dev.evenkeel.exporter.KeyMask;
 import dev.evenkeel.exporter.RunLabels;
+import dev.evenkeel.exporter.Shelf;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.Notes;
 import dev.evenkeel.model.Period;
+import dev.evenkeel.spark.storage.RemoteFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -79,7 +82,8 @@ final class ExportCommand implements Callable<Integer> {
       names = "--trigger",
       paramLabel = "KIND",
       description =
-          "regular, or backfill, whose alerts are tickets and not pages. Default: regular.")
+          "regular; backfill, whose alerts are tickets and not pages; or recheck, which reports"
+              + " nothing if the period is current. Default: regular.")
   private RunLabels.Trigger trigger = RunLabels.Trigger.REGULAR;
 
   @Option(
@@ -122,8 +126,9 @@ final class ExportCommand implements Callable<Integer> {
   @Option(
       names = "--archive",
       paramLabel = "DIR",
-      description = "Copy the log and its analysis here at the end.")
-  private @Nullable Path archive;
+      description =
+          "Copy the log and its analysis here at the end: a folder, or s3a://BUCKET/PATH.")
+  private @Nullable String archive;
 
   @Option(
       names = "--interval",
@@ -144,7 +149,7 @@ final class ExportCommand implements Callable<Integer> {
             requireNonNullElse(facts, eventLog.resolve("facts.json")),
             pushes ? pushgateway : null,
             listen.address(),
-            archive,
+            shelf(),
             pod,
             interval,
             flags.thresholds(),
@@ -174,6 +179,18 @@ final class ExportCommand implements Callable<Integer> {
     } finally {
       Runtime.getRuntime().halt(0);
     }
+  }
+
+  private @Nullable Shelf shelf() {
+    String place = archive;
+    if (place == null || !EventLogs.isOnS3(place)) {
+      return place == null ? null : Shelf.in(Path.of(place));
+    }
+    SparkFlags.silenceLibraries();
+    // Hadoop cannot be loaded once the JVM has begun to shut down, which is when it is needed.
+    CompletableFuture<RemoteFiles> remote =
+        CompletableFuture.supplyAsync(() -> new RemoteFiles(place));
+    return (name, file) -> remote.join().upload(name, file);
   }
 
   private @Nullable URI driverAddress() {

@@ -6,5 +6,10 @@ import picocli.CommandLine.Command;
     name = "generate",
     description = "Write made-up input with a hot key.",
     footer = "  evenkeel generate trips --rows 2000000 --period 2026-09 --out sample",
-    subcommands = GenerateTripsCommand.class)
+    subcommands = {
+      GenerateTripsCommand.class,
+      GenerateSampleCommand.Engagement.class,
+      GenerateSampleCommand.Revenue.class,
+      GenerateSampleCommand.Clicks.class
+    })
 final class GenerateCommand {}

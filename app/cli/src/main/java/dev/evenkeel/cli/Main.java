@@ -1,7 +1,6 @@
 package dev.evenkeel.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.evenkeel.exporter.RunLabels;
 import dev.evenkeel.jobs.trips.Rule;
@@ -13,7 +12,9 @@ import dev.evenkeel.model.Notes;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Secrets;
 import dev.evenkeel.model.Strategy;
+import dev.evenkeel.model.Version;
 import dev.evenkeel.spark.input.DateOrder;
+import dev.evenkeel.spark.publish.Format;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ import picocli.CommandLine.ParameterException;
     name = "evenkeel",
     scope = CommandLine.ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
+    versionProvider = Main.VersionLine.class,
     usageHelpWidth = 100,
     sortOptions = false,
     abbreviateSynopsis = true,
@@ -58,6 +59,9 @@ import picocli.CommandLine.ParameterException;
       DownloadCommand.class,
       GenerateCommand.class,
       AnalyzeCommand.class,
+      CompactCommand.class,
+      RollbackCommand.class,
+      ExpireCommand.class,
       StatusCommand.class,
       LogsCommand.class,
       ExplainCommand.class,
@@ -101,12 +105,21 @@ public final class Main {
         .registerConverter(Duration.class, converter(Durations::parse))
         .registerConverter(RunLabels.Trigger.class, oneOf(RunLabels.Trigger.values()))
         .registerConverter(Strategy.class, oneOf(Strategy.values()))
+        .registerConverter(Format.class, oneOf(Format.values()))
+        .registerConverter(Path.class, converter(Main::localPath))
         .registerConverter(Service.class, oneOf(Service.values()))
         .registerConverter(Rule.class, oneOf(Rule.values()))
         .registerConverter(DateOrder.class, oneOf(DateOrder.values()))
         .registerConverter(Period.class, converter(Period::parse))
         .setParameterExceptionHandler((error, given) -> wrongCall(error))
         .setExecutionExceptionHandler((error, command, parsed) -> failed(error, command));
+  }
+
+  private static Path localPath(String text) {
+    if (EventLogs.isOnS3(text)) {
+      throw Failure.call("it takes a path on a disk, not one on S3");
+    }
+    return Path.of(text);
   }
 
   /** Takes a constant in any letter case, and lists the choices as the docs spell them. */
@@ -172,13 +185,10 @@ public final class Main {
     }
   }
 
-  static final class Version implements CommandLine.IVersionProvider {
+  static final class VersionLine implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "evenkeel "
-            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
-      };
+      return new String[] {"evenkeel " + Version.CURRENT};
     }
   }
 }

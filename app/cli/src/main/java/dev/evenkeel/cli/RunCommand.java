@@ -8,5 +8,10 @@ import picocli.CommandLine.Command;
     footer =
         "  evenkeel run trips --period 2025-11 --input tlc --zones tlc/taxi_zone_lookup.csv"
             + " --output out",
-    subcommands = RunTripsCommand.class)
+    subcommands = {
+      RunTripsCommand.class,
+      RunEngagementCommand.class,
+      RunRevenueCommand.class,
+      RunSqlCommand.class
+    })
 final class RunCommand {}

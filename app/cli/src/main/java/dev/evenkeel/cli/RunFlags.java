@@ -1,11 +1,18 @@
 package dev.evenkeel.cli;
 
+import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.checks.Limits;
+import dev.evenkeel.spark.publish.Database;
+import dev.evenkeel.spark.publish.Format;
+import dev.evenkeel.spark.publish.Warehouse;
 import dev.evenkeel.spark.run.RunRequest;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -20,12 +27,13 @@ final class RunFlags {
       description = "A month (2024-01), a day (2024-01-15) or a range (2024-01..2024-12).")
   private Period period;
 
+  @Mixin private OutputFlags output;
+
   @Option(
-      names = "--output",
-      required = true,
-      paramLabel = "DIR",
-      description = "The table in which the period is replaced.")
-  private String output;
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "parquet or iceberg. Default: the output's own, or parquet for a new one.")
+  private @Nullable Format format;
 
   @Option(
       names = "--report",
@@ -59,15 +67,71 @@ final class RunFlags {
               + " ${DEFAULT-VALUE}.")
   private Strategy strategy = Strategy.AUTO;
 
+  @Option(
+      names = "--verify",
+      description = "Run the plain way too, and publish only if the rows are the same.")
+  private boolean verify;
+
+  @Option(
+      names = "--wait-for-input",
+      paramLabel = "DURATION",
+      description = "Wait this long for input that is missing or still arriving.")
+  private Duration waitForInput = Duration.ZERO;
+
+  @Option(
+      names = "--skip-if-current",
+      description = "End early if input, settings and version are those of the stored result.")
+  private boolean skipIfCurrent;
+
+  @Option(
+      names = "--warehouse",
+      paramLabel = "JDBC_URL",
+      description =
+          "Also load the period into this database, with the password in"
+              + " $EVENKEEL_WAREHOUSE_PASSWORD.")
+  private @Nullable String warehouse;
+
+  @Option(
+      names = "--warehouse-table",
+      paramLabel = "NAME",
+      description = "The table there, which is created if need be.")
+  private @Nullable String warehouseTable;
+
   @Mixin private SparkFlags spark;
 
   <T> T run(String job, PrintWriter err, BiFunction<RunRequest, Progress, T> work) {
     Limits limits = new Limits(minRows, maxDroppedShare, maxNullShare);
+    if ((warehouse == null) != (warehouseTable == null)) {
+      throw Failure.call("--warehouse and --warehouse-table go together. Pass both.");
+    }
+    Warehouse copy =
+        warehouse == null || warehouseTable == null
+            ? null
+            : new Warehouse(
+                new Database(warehouse, System.getenv("EVENKEEL_WAREHOUSE_PASSWORD")),
+                warehouseTable);
+    Set<RunRequest.Extra> extras = EnumSet.noneOf(RunRequest.Extra.class);
+    if (verify) {
+      extras.add(RunRequest.Extra.VERIFY);
+    }
+    if (skipIfCurrent) {
+      extras.add(RunRequest.Extra.SKIP_IF_CURRENT);
+    }
     return spark.run(
         job + "-" + period,
         err,
         (options, progress) ->
             work.apply(
-                new RunRequest(period, output, report, strategy, limits, options), progress));
+                new RunRequest(
+                    period,
+                    output.destination(format),
+                    copy,
+                    report,
+                    strategy,
+                    limits,
+                    waitForInput,
+                    extras,
+                    options),
+                progress));
   }
 }

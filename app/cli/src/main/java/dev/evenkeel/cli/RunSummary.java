@@ -8,13 +8,30 @@ import dev.evenkeel.jobs.trips.ZoneTotal;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.model.TextTable;
+import dev.evenkeel.spark.checks.Checks;
+import dev.evenkeel.spark.run.Finished;
 import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
 
 /** What a person reads when a run has finished. */
 final class RunSummary {
   private RunSummary() {}
 
-  static String of(TripsResult result) {
+  static String of(Finished outcome) {
+    RunReport report = outcome.report();
+    if (outcome.skipped()) {
+      return report.period()
+          + " is current: input, settings and version are as they were at "
+          + report.finishedAt().truncatedTo(ChronoUnit.SECONDS)
+          + ". Nothing was run.\n";
+    }
+    return String.join("\n", headline(report), rows(report), closing(report));
+  }
+
+  static String ofTrips(TripsResult result) {
+    if (result.outcome().skipped()) {
+      return of(result.outcome());
+    }
     TextTable zones = new TextTable("lrrr").row("Busiest zones", "Trips", "Share", "Fares");
     for (ZoneTotal total : result.busiestZones()) {
       zones.row(
@@ -85,9 +102,13 @@ final class RunSummary {
         .ifPresent(key -> text.append("Hot key    ").append(key.describe()).append('\n'));
     text.append("Strategy   ")
         .append(report.strategy())
-        .append(" (")
-        .append(String.join(", ", report.joins()))
-        .append(")\n");
+        .append(report.joins().isEmpty() ? "" : " (" + String.join(", ", report.joins()) + ")")
+        .append(": ")
+        .append(report.strategyReason())
+        .append('\n');
+    if (report.checks().stream().anyMatch(check -> check.name().equals(Checks.ROWS_VERIFIED))) {
+      text.append("Verified   the plain way gives the same rows\n");
+    }
     text.append("Output     ")
         .append(report.output())
         .append(" (checksum ")

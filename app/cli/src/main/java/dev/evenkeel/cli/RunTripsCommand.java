@@ -5,7 +5,6 @@ import dev.evenkeel.jobs.trips.Service;
 import dev.evenkeel.jobs.trips.TripsJob;
 import dev.evenkeel.jobs.trips.TripsOptions;
 import dev.evenkeel.jobs.trips.TripsResult;
-import dev.evenkeel.spark.input.DateOrder;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -58,23 +57,17 @@ final class RunTripsCommand implements Runnable {
               + " implausible_distance or unknown_zone. May be repeated.")
   private Set<Rule> drop = new HashSet<>();
 
-  @Option(
-      names = "--date-order",
-      paramLabel = "ORDER",
-      description =
-          "mdy or dmy, for CSV dates such as 01/02/2024. Default: as the file's other dates show.")
-  private DateOrder dateOrder = DateOrder.AUTO;
-
+  @Mixin private DateOrderFlag dates;
   @Mixin private RunFlags flags;
 
   @Override
   public void run() {
-    TripsOptions options = new TripsOptions(input, zones, service, drop, dateOrder);
+    TripsOptions options = new TripsOptions(input, zones, service, drop, dates.order());
     TripsResult result =
         flags.run(
             "trips",
             spec.commandLine().getErr(),
             (request, progress) -> TripsJob.run(options, request, progress));
-    spec.commandLine().getOut().print(RunSummary.of(result));
+    spec.commandLine().getOut().print(RunSummary.ofTrips(result));
   }
 }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "schedule",
-    description = "Start a job's periods that are ready and have not succeeded (the CronJob).",
+    description = "Start a job's periods that are ready, and recheck recent ones (the CronJob).",
     footer = "  evenkeel schedule trips --dry-run")
 final class ScheduleCommand implements Runnable {
   @Spec private CommandSpec spec;

@@ -14,6 +14,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -38,11 +39,11 @@ final class SparkFlags {
   @Option(
       names = "--log-dir",
       paramLabel = "DIR",
-      defaultValue = "${env:EVENKEEL_LOG_DIR}",
       description =
           "Where each run gets a folder for its Spark log and event log. Default:"
               + " $EVENKEEL_LOG_DIR, or ~/.local/state/evenkeel.")
-  private @Nullable Path logDir;
+  private @Nullable Path logDir =
+      Optional.ofNullable(System.getenv("EVENKEEL_LOG_DIR")).map(Path::of).orElse(null);
 
   @Option(names = "--verbose", description = "Print Spark's log instead of writing it to a file.")
   private boolean verbose;
@@ -76,6 +77,11 @@ final class SparkFlags {
       }
       throw e;
     }
+  }
+
+  /** For commands that use Hadoop but start no Spark, and tell of faults in their own words. */
+  static void silenceLibraries() {
+    System.getProperties().putIfAbsent("log4j2.configurationFile", "evenkeel-log-none.properties");
   }
 
   private static Path stateDir() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param driverUi the driver's web UI; null to report finished stages only
  * @param facts the file in which the job may leave row counts and hot keys
  * @param listen where to serve /metrics, if anywhere
- * @param archive the folder that gets the log and its analysis at the end, if any
+ * @param archive what gets the log and its analysis at the end, if any
  * @param pod the pod that this process is the sidecar of, if any
  */
 public record ExportOptions(
@@ -24,7 +24,7 @@ public record ExportOptions(
     Path facts,
     @Nullable String pushgateway,
     @Nullable InetSocketAddress listen,
-    @Nullable Path archive,
+    @Nullable Shelf archive,
     @Nullable String pod,
     Duration interval,
     Thresholds thresholds,

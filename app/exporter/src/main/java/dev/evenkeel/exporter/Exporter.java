@@ -9,7 +9,6 @@ import dev.evenkeel.skew.stages.Application;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -104,7 +103,7 @@ public final class Exporter {
 
   private void keep(RunView view) {
     recorder.ifPresent(inPod -> inPod.store(view));
-    Path archive = options.archive();
+    Shelf archive = options.archive();
     if (archive != null) {
       watcher
           .log()
@@ -128,7 +127,13 @@ public final class Exporter {
     PrometheusMeterRegistry metrics = RunMetrics.of(options.run(), view, options.keyMask());
     try {
       page.set(metrics.scrape());
+      // Until a recheck starts Spark or fails, the figures of the run that made the result stand.
+      boolean idle =
+          options.run().trigger() == RunLabels.Trigger.RECHECK
+              && watcher.log().isEmpty()
+              && view.state() != RunState.FAILED;
       return gateway == null
+          || idle
           || notes.attempt(
               "push to the Pushgateway", () -> gateway.push(metrics.getPrometheusRegistry()));
     } finally {

@@ -16,7 +16,9 @@ public record RunLabels(
   /** Why the run was started. A backfill's alerts are tickets, not pages. */
   public enum Trigger {
     REGULAR,
-    BACKFILL
+    BACKFILL,
+    /** A look at a period that has succeeded, which runs only if its input has changed. */
+    RECHECK
   }
 
   public RunLabels {

@@ -42,11 +42,25 @@ final class RunMetrics {
   static PrometheusMeterRegistry of(RunLabels run, RunView view, KeyMask mask) {
     RunMetrics metrics = new RunMetrics(run);
     metrics.run(run, view);
+    List<HotKey> keys =
+        requireNonNullElse(view.facts().hotKeys(), view.application().hotKeys()).stream()
+            .filter(Objects::nonNull)
+            .sorted(Comparator.comparingDouble(HotKey::share).reversed())
+            .limit(MAX_HOT_KEYS)
+            .map(
+                key ->
+                    new HotKey(
+                        requireNonNullElse(key.column(), "key"),
+                        key.key() == null ? null : mask.apply(key.key()),
+                        key.rows(),
+                        key.share()))
+            .toList();
     view.application().stages().stream()
         .sorted(Stage.WORST_FIRST)
         .limit(MAX_STAGES)
-        .forEach(metrics::stage);
-    metrics.facts(view.facts(), mask);
+        .forEach(stage -> metrics.stage(stage, keys));
+    metrics.facts(view.facts());
+    keys.forEach(metrics::hotKey);
     return metrics.registry;
   }
 
@@ -95,7 +109,7 @@ final class RunMetrics {
         run.span());
   }
 
-  private void stage(Stage stage) {
+  private void stage(Stage stage, List<HotKey> keys) {
     Spread spread = stage.spread();
     String[] id = {"stage", stage.id().toString()};
     gauge("stage_task_time_ratio", "Max over median task time", stage.ratio(), id);
@@ -124,7 +138,7 @@ final class RunMetrics {
     gauge("stage_spill_bytes", "Bytes spilled to disk", stage.work().spillBytes(), id);
     gauge(
         "stage_verdict",
-        "1, with the stage's verdict, operator and fix as labels",
+        "1, with the stage's verdict, operator, hot key and fix as labels",
         1,
         id[0],
         id[1],
@@ -132,6 +146,8 @@ final class RunMetrics {
         stage.verdict().toString(),
         "operator",
         stage.what(),
+        "hot_key",
+        stage.hotKeyAmong(keys).map(HotKey::describe).orElse(""),
         "fix",
         Finding.of(stage).fixes().stream()
             .map(Fix::flags)
@@ -140,32 +156,18 @@ final class RunMetrics {
             .orElse(""));
   }
 
-  private void facts(JobFacts facts, KeyMask mask) {
+  private void facts(JobFacts facts) {
     gauge("rows_read", "Rows that the job read", facts.rowsRead());
     gauge("rows_kept", "Rows that no rule dropped", facts.rowsKept());
     gauge("rows_written", "Rows that the job published", facts.rowsWritten());
     byRule("rows_dropped", "Rows dropped, by rule", facts.dropped());
     byRule("rows_flagged", "Rows kept but flagged, by rule", facts.flagged());
-    List<HotKey> keys = requireNonNullElse(facts.hotKeys(), List.of());
-    keys.stream()
-        .filter(Objects::nonNull)
-        .sorted(Comparator.comparingDouble(HotKey::share).reversed())
-        .limit(MAX_HOT_KEYS)
-        .forEach(
-            key -> {
-              String[] labels = {
-                "column",
-                requireNonNullElse(key.column(), "key"),
-                "key",
-                key.key() == null ? "null" : mask.apply(key.key())
-              };
-              gauge(
-                  "hot_key_share",
-                  "A hot key's part of the rows, from 0 to 1",
-                  key.share(),
-                  labels);
-              gauge("hot_key_rows", "A hot key's rows", key.rows(), labels);
-            });
+  }
+
+  private void hotKey(HotKey key) {
+    String[] labels = {"column", key.column(), "key", String.valueOf(key.key())};
+    gauge("hot_key_share", "A hot key's part of the rows, from 0 to 1", key.share(), labels);
+    gauge("hot_key_rows", "A hot key's rows", key.rows(), labels);
   }
 
   private void byRule(String name, String help, @Nullable Map<String, Long> rows) {

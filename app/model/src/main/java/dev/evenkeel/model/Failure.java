@@ -33,6 +33,7 @@ public final class Failure extends RuntimeException {
   }
 
   private final Kind kind;
+  private boolean absence;
 
   private Failure(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
@@ -62,6 +63,22 @@ public final class Failure extends RuntimeException {
   /** Input is missing, unreadable or refused. */
   public static Failure input(String message) {
     return new Failure(Kind.INPUT, message, null);
+  }
+
+  /** Input is missing or only partly there, which waiting may mend. */
+  public static Failure absent(String message) {
+    Failure failure = input(message);
+    failure.absence = true;
+    return failure;
+  }
+
+  public boolean isAbsence() {
+    return absence;
+  }
+
+  /** The same failure, with a sentence before its message. */
+  public Failure after(String preface) {
+    return new Failure(kind, preface + " " + getMessage(), this);
   }
 
   /** Input is unreadable; the cause's own words follow {@code what}. */
@@ -104,6 +121,11 @@ public final class Failure extends RuntimeException {
       if (message != null && !message.isBlank()) {
         reason = message.strip().lines().findFirst().orElse(reason) + unsaid(cause);
       }
+    }
+    if (reason.contains("Service: S3, Status Code: 403")
+        || reason.startsWith("Unable to load credentials")) {
+      return "S3 refused access. Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or the profile"
+                 + " or role in use, and its rights on the bucket.";
     }
     return Figures.shorten(Secrets.redact(reason), 400);
   }

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param share its part of all rows, from 0 to 1
  */
 public record HotKey(String column, @Nullable String key, long rows, double share) {
-  /** For example "user_id 7 holds 40% of rows". */
+  /** For example "user_id 7 holds 40% of rows". A large share is rounded: it may be a sample's. */
   public String describe() {
     return Figures.shorten(column + " " + key, 120)
         + " holds "
-        + Figures.percent(share)
+        + Figures.percent(share < 0.1 ? share : Math.round(share * 100) / 100.0)
         + " of rows";
   }
 }

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,6 +49,12 @@ public record Period(LocalDate start, LocalDate end) implements Serializable {
     return match.group(2) == null ? first : new Period(first.start, single(match.group(2)).end);
   }
 
+  /** The period that a name such as {@code 2024-01.json} starts with. */
+  public static Optional<Period> atStartOf(String name) {
+    Matcher match = SYNTAX.matcher(name);
+    return match.lookingAt() ? Optional.of(parse(match.group())) : Optional.empty();
+  }
+
   private static Period single(String text) {
     try {
       return text.length() == 7 ? of(YearMonth.parse(text)) : of(LocalDate.parse(text));
@@ -75,6 +82,16 @@ public record Period(LocalDate start, LocalDate end) implements Serializable {
             month -> month.atDay(1).isBefore(end),
             month -> month.plusMonths(1))
         .toList();
+  }
+
+  /** Each of its days as a period. */
+  public List<Period> byDay() {
+    return days().stream().map(Period::of).toList();
+  }
+
+  /** Each whole month that it touches as a period. */
+  public List<Period> byMonth() {
+    return months().stream().map(Period::of).toList();
   }
 
   /** The period, widened to whole months. */

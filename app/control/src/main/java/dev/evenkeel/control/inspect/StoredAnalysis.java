@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,6 +18,17 @@ import java.util.zip.GZIPInputStream;
 /** The analysis that a run's sidecar left in the cluster. */
 public final class StoredAnalysis {
   private StoredAnalysis() {}
+
+  /** The run itself, or for a recheck that found nothing to do, the last run that did something. */
+  public static Run sourceFor(Cluster cluster, Run current) {
+    if (!current.isRecheck() || current.phase() == Phase.FAILED) {
+      return current;
+    }
+    return Runs.load(cluster, current.name()).of(current.name(), current.period()).stream()
+        .filter(run -> cluster.get(Resource.CONFIG_MAP, run.id() + "-analysis").isPresent())
+        .reduce((earlier, later) -> later)
+        .orElse(current);
+  }
 
   /** Returns it in one of the forms {@code text}, {@code json} and {@code html}. */
   public static String read(Cluster cluster, Run run, String form) {

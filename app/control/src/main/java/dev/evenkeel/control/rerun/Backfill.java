@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +71,7 @@ public final class Backfill {
 
   /** A range in days, if the job or the range's spelling asks for that; otherwise in months. */
   public static List<Period> split(Period range, boolean daily) {
-    return daily || !range.equals(range.wholeMonths())
-        ? range.days().stream().map(Period::of).toList()
-        : range.months().stream().map(Period::of).toList();
+    return daily || !range.equals(range.wholeMonths()) ? range.byDay() : range.byMonth();
   }
 
   public List<Period> pending() {
@@ -88,11 +87,15 @@ public final class Backfill {
                   .flatMap(period -> runs.current(name, period).stream())
                   .filter(run -> !run.phase().isOver())
                   .toList();
-          active.forEach(run -> started.add(run.period()));
+          // A forced pass waits for someone else's run, and then starts its own with its changes.
+          active.stream()
+              .filter(run -> batch.isEmpty() || run.annotation(BATCH).equals(batch))
+              .forEach(run -> started.add(run.period()));
+          Set<Period> busy = active.stream().map(Run::period).collect(Collectors.toSet());
           active.forEach(watch::requireAbleToStart);
           List<Period> next =
               pending.stream()
-                  .filter(period -> !started.contains(period))
+                  .filter(period -> !started.contains(period) && !busy.contains(period))
                   .limit(Math.max(0, parallel - active.size()))
                   .toList();
           for (Period period : next) {
@@ -105,7 +108,8 @@ public final class Backfill {
           progress.step(
               name
                   + ": "
-                  + (started.size() - active.size() - next.size())
+                  + (started.stream().filter(period -> !busy.contains(period)).count()
+                      - next.size())
                   + " of "
                   + pending.size()
                   + " ended, "

@@ -29,10 +29,13 @@ public record Clutter(Resource resource, String name) {
     return clutter;
   }
 
-  /** It is what tells the schedule and the monitor that the period has its output. */
+  /**
+   * It tells the schedule and the monitor that the period has its output. Rechecks count apart,
+   * since most leave no analysis.
+   */
   private static boolean isLastSuccess(Runs runs, Run run) {
     return runs.of(run.name(), run.period()).stream()
-        .filter(other -> other.phase() == Phase.SUCCEEDED)
+        .filter(other -> other.phase() == Phase.SUCCEEDED && other.isRecheck() == run.isRecheck())
         .reduce((earlier, later) -> later)
         .filter(last -> last.id().equals(run.id()))
         .isPresent();

@@ -3,13 +3,19 @@ package dev.evenkeel.control.rerun;
 import dev.evenkeel.control.runs.Calendar;
 import dev.evenkeel.control.runs.Changes;
 import dev.evenkeel.control.runs.NewRun;
+import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.control.runs.Template;
+import dev.evenkeel.model.Durations;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Period;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** What the CronJob does: starts the periods that are ready and have not succeeded. */
+/** What the CronJob does: starts the periods that are ready, and looks again at recent ones. */
 public final class Schedule {
   private Schedule() {}
 
@@ -20,15 +26,31 @@ public final class Schedule {
       throw Failure.input(name + " has no template. Install evenkeel-run for it without a period.");
     }
     Calendar calendar = template.calendar();
-    return calendar.ready(now).stream()
-        .filter(period -> !runs.everSucceeded(name, period))
+    List<NewRun> due = new ArrayList<>();
+    for (Period period : calendar.ready(now)) {
+      Optional<Run> current = runs.current(name, period);
+      if (runs.everSucceeded(name, period)) {
+        // A copy of the period's own run, so that neither its fix nor its image changes.
+        current
+            .filter(run -> needsRecheck(run, calendar, now))
+            .ifPresent(
+                run -> due.add(NewRun.repeating(runs, name, period, Changes.NONE).asRecheck()));
+      } else if (current
+          .map(run -> run.phase().isOver() && run.copy() < calendar.attempts())
+          .orElse(true)) {
         // By number and not by count, since cleared copies were attempts too.
-        .filter(
-            period ->
-                runs.current(name, period)
-                    .map(run -> run.phase().isOver() && run.copy() < calendar.attempts())
-                    .orElse(true))
-        .map(period -> NewRun.fresh(runs, name, period, Changes.NONE))
-        .toList();
+        due.add(NewRun.fresh(runs, name, period, Changes.NONE));
+      }
+    }
+    return due;
+  }
+
+  /** Only Evenkeel's own jobs can tell that their input is unchanged. */
+  private static boolean needsRecheck(Run run, Calendar calendar, Instant now) {
+    return !calendar.recheck().isEmpty()
+        && !run.label(Labels.JOB).equals("custom")
+        && run.ended()
+            .filter(end -> !end.plus(Durations.parse(calendar.recheck())).isAfter(now))
+            .isPresent();
   }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.control.runs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.evenkeel.model.Durations;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
  *
  * @param every {@code month} or {@code day}
  * @param since the first period that counts; may be empty
+ * @param recheck how often a period that has succeeded is looked at again; empty for never
  * @param due the offset from a period's end by which it must have succeeded; may be empty
  */
 public record Calendar(
@@ -25,13 +28,16 @@ public record Calendar(
     int lookback,
     String since,
     int attempts,
+    String recheck,
     String due,
     String timeZone) {
+  public Calendar {
+    recheck = requireNonNullElse(recheck, "");
+  }
+
   /** The period in the job's own steps. */
   public List<Period> split(Period range) {
-    return every.equals("day")
-        ? range.days().stream().map(Period::of).toList()
-        : range.months().stream().map(Period::of).toList();
+    return every.equals("day") ? range.byDay() : range.byMonth();
   }
 
   /** The latest periods that may be started, oldest first. */

@@ -1,6 +1,7 @@
 package dev.evenkeel.control.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.model.Json;
@@ -15,6 +16,9 @@ import java.util.List;
  * CD's marks, so that they neither collide with it nor prune it.
  */
 public record NewRun(RunKind kind, ObjectNode json) {
+  static final String RECHECK = "recheck";
+  private static final String SKIP_IF_CURRENT = "--skip-if-current";
+
   /** A copy of the period's current run or, if it has none, the template's run for the period. */
   public static NewRun repeating(Runs runs, String name, Period period, Changes changes) {
     if (runs.current(name, period).isEmpty() && runs.templates().containsKey(name)) {
@@ -87,6 +91,12 @@ public record NewRun(RunKind kind, ObjectNode json) {
     if (kind == RunKind.NONE) {
       JobSpec.detach(run);
     }
+    if (labels.path(Labels.TRIGGER).asText().equals(RECHECK)) {
+      // Whoever copies a recheck wants a real run.
+      trigger(run, "regular");
+      ArrayNode args = kind.arguments(run);
+      args.remove(args.valueStream().map(JsonNode::asText).toList().lastIndexOf(SKIP_IF_CURRENT));
+    }
     changes.applyTo(run, kind);
     return new NewRun(kind, run);
   }
@@ -102,11 +112,25 @@ public record NewRun(RunKind kind, ObjectNode json) {
   /** Marks it and its pods as part of a backfill, whose alerts are tickets. */
   public NewRun asBackfill(String annotation, String batch) {
     ObjectNode marked = json.deepCopy();
-    marked
-        .findParents(Labels.TRIGGER)
-        .forEach(labels -> ((ObjectNode) labels).put(Labels.TRIGGER, "backfill"));
+    trigger(marked, "backfill");
     marked.withObject("/metadata/annotations").put(annotation, batch);
     return new NewRun(kind, marked);
+  }
+
+  /** Makes it end early, and report nothing, unless the period's input has changed. */
+  public NewRun asRecheck() {
+    ObjectNode marked = json.deepCopy();
+    trigger(marked, RECHECK);
+    ArrayNode args = kind.arguments(marked);
+    if (args.valueStream().noneMatch(arg -> arg.asText().equals(SKIP_IF_CURRENT))) {
+      args.add(SKIP_IF_CURRENT);
+    }
+    return new NewRun(kind, marked);
+  }
+
+  private static void trigger(ObjectNode run, String trigger) {
+    run.findParents(Labels.TRIGGER)
+        .forEach(labels -> ((ObjectNode) labels).put(Labels.TRIGGER, trigger));
   }
 
   /** False if someone else has just created the same run. */

@@ -49,6 +49,11 @@ public record Run(RunKind kind, ObjectNode json, List<DriverPod> pods, @Nullable
     return json.at("/metadata/labels").path(Labels.COPY).asInt(0);
   }
 
+  /** Whether the schedule started it to see if a finished period's input has changed. */
+  public boolean isRecheck() {
+    return label(Labels.TRIGGER).equals(NewRun.RECHECK);
+  }
+
   public String label(String key) {
     return json.at("/metadata/labels").path(key).asText();
   }

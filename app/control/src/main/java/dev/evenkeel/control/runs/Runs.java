@@ -99,7 +99,8 @@ public final class Runs {
   /** One mislabelled object must not hide the others, or stop the queue. */
   private static boolean hasPeriod(Run run) {
     try {
-      return run.period().days().size() > 0;
+      run.period();
+      return true;
     } catch (Failure notOurs) {
       return false;
     }

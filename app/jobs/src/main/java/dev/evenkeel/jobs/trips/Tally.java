@@ -6,6 +6,7 @@ import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.spark.checks.RowCounts;
 import dev.evenkeel.spark.input.Source;
+import dev.evenkeel.spark.publish.Result;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -21,7 +22,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 
-/** The counts of a run, worked out from the groups that {@link Trips#aggregate} made. */
+/**
+ * The counts and the output of a run, worked out from the groups that {@link Trips#aggregate} made.
+ */
 final class Tally {
   private static final int TOP_ZONES = 5;
 
@@ -29,6 +32,7 @@ final class Tally {
   private final Map<String, Part> parts = new TreeMap<>();
   private final Map<YearMonth, Long> keptByMonth = new HashMap<>();
   private final Map<Optional<Integer>, ZoneTotal> byZone = new HashMap<>();
+  private final DailyTotals totals = new DailyTotals();
   private long negativeCents;
 
   Tally(List<Row> groups, Period period, Set<Rule> dropping, ZoneLookup lookup) {
@@ -60,6 +64,7 @@ final class Tally {
     }
     matched.forEach(flag -> part.byRule.merge(flag, trips, Long::sum));
     part.kept += trips;
+    totals.add(group);
     keptByMonth.merge(YearMonth.from(group.<LocalDate>getAs("pickup_date")), trips, Long::sum);
     Zone zone = zoneId == null ? null : lookup.zones().get(zoneId);
     byZone.merge(
@@ -72,6 +77,10 @@ final class Tally {
     Map<String, RowCounts> counts = new LinkedHashMap<>();
     parts.forEach((name, part) -> counts.put(name, part.counts(dropping)));
     return counts;
+  }
+
+  Result rows() {
+    return totals.rows();
   }
 
   Map<YearMonth, Long> keptByMonth() {

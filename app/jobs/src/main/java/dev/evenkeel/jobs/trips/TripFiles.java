@@ -76,7 +76,7 @@ record TripFiles(Service service, List<Source> sources) {
           .forEach(file -> sources.add(open(file, null)));
     }
     if (sources.isEmpty()) {
-      throw Failure.input(
+      throw Failure.absent(
           input + " has no trip file for " + period + ". Check --input and --period.");
     }
     Service service =
@@ -114,7 +114,7 @@ record TripFiles(Service service, List<Source> sources) {
               .map(name -> name.month().toString())
               .distinct()
               .collect(Collectors.joining(", "));
-      throw Failure.input(
+      throw Failure.absent(
           input
               + " has no "
               + service

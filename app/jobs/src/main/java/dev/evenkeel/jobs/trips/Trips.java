@@ -1,10 +1,8 @@
 package dev.evenkeel.jobs.trips;
 
 import static org.apache.spark.sql.functions.abs;
-import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.floor;
 import static org.apache.spark.sql.functions.last_day;
 import static org.apache.spark.sql.functions.lit;
@@ -17,18 +15,18 @@ import dev.evenkeel.model.Period;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.input.Scan;
 import dev.evenkeel.spark.input.Source;
-import java.math.BigDecimal;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
 
-/** The trips job as pure functions of Datasets: read, clean, aggregate, enrich. */
+/** The trips job as pure functions of Datasets: read, clean, aggregate. */
 final class Trips {
   /** Half a cent below this, a fare no longer fits decimal(10,2). */
   private static final double FARE_LIMIT = 99_999_999.995;
@@ -98,51 +96,23 @@ final class Trips {
    * The one pass over the trips. Dropped rows stay in it as groups of their own, so that counting
    * them needs no second scan. Partial aggregation absorbs a hot zone before the shuffle.
    */
-  static Dataset<Row> aggregate(Dataset<Row> cleaned) {
+  static Dataset<Row> aggregate(Dataset<Row> cleaned, String... alsoBy) {
     Column inPeriod = col("broken").bitwiseAND(Rule.OUTSIDE_PERIOD.bit()).equalTo(0);
     return cleaned
         .groupBy(
-            col(Source.NAMED_DATE),
-            when(inPeriod, col("pickup_date")).as("pickup_date"),
-            col("pickup_zone"),
-            col("broken"))
+            Stream.concat(
+                    Stream.of(
+                        col(Source.NAMED_DATE),
+                        when(inPeriod, col("pickup_date")).as("pickup_date"),
+                        col("pickup_zone"),
+                        col("broken")),
+                    Stream.of(alsoBy).map(functions::col))
+                .toArray(Column[]::new))
         .agg(
             count(lit(1)).as("trips"),
             sum("cents").as("cents"),
             sum("micromiles").as("micromiles"),
             sum(when(col("cents").lt(0), col("cents"))).as("negative_cents"));
-  }
-
-  /**
-   * The output: the groups that no dropping rule matches, by day and zone, with the zone's name.
-   */
-  static Dataset<Row> enrich(Dataset<Row> groups, Dataset<Row> zones, Set<Rule> dropping) {
-    int mask = dropping.stream().mapToInt(Rule::bit).sum();
-    DecimalType whole = DataTypes.createDecimalType(19, 0);
-    // Half up in whole hundredths of a mile: floor(sum / trips / 10,000 + 1/2).
-    Column hundredths = expr("(micromiles div trips + 5000) div 10000");
-    Column cent = lit(new BigDecimal("0.01"));
-    return groups
-        .filter(col("broken").bitwiseAND(mask).equalTo(0))
-        .groupBy("pickup_date", "pickup_zone")
-        .agg(sum("trips").as("trips"), sum("cents").as("cents"), sum("micromiles").as("micromiles"))
-        .join(zones, "pickup_zone", "left")
-        .select(
-            col("pickup_zone"),
-            col("zone_name"),
-            coalesce(col("borough"), lit(Zone.UNKNOWN_BOROUGH)).as("borough"),
-            col("trips"),
-            col("cents")
-                .cast(whole)
-                .multiply(cent)
-                .cast(DataTypes.createDecimalType(18, 2))
-                .as("fare_total"),
-            hundredths
-                .cast(whole)
-                .multiply(cent)
-                .cast(DataTypes.createDecimalType(12, 2))
-                .as("avg_distance"),
-            col("pickup_date"));
   }
 
   private static Column within(Column date, Period period) {

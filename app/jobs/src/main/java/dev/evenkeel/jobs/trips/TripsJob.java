@@ -1,15 +1,19 @@
 package dev.evenkeel.jobs.trips;
 
-import dev.evenkeel.model.Failure;
+import static org.apache.spark.sql.functions.broadcast;
+import static org.apache.spark.sql.functions.col;
+
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
-import dev.evenkeel.model.RunReport;
 import dev.evenkeel.model.Strategy;
+import dev.evenkeel.spark.hotkeys.SafeJoin;
+import dev.evenkeel.spark.hotkeys.SafePlan;
 import dev.evenkeel.spark.input.DataFile;
 import dev.evenkeel.spark.input.DateOrder;
 import dev.evenkeel.spark.input.Source;
 import dev.evenkeel.spark.publish.Owner;
+import dev.evenkeel.spark.run.Groups;
 import dev.evenkeel.spark.run.Job;
 import dev.evenkeel.spark.run.RunRequest;
 import dev.evenkeel.spark.run.Runner;
@@ -26,9 +30,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** Turns TLC trip records into daily totals for each pickup zone. */
 public final class TripsJob implements Job {
-  /** Thirty years of real data make about 5 million groups. */
-  private static final int MAX_GROUPS = 10_000_000;
-
   private final Period period;
   private final DateOrder dateOrder;
   private final Set<Rule> dropping = EnumSet.noneOf(Rule.class);
@@ -52,9 +53,8 @@ public final class TripsJob implements Job {
   /** Runs the job in a Spark application of its own, and publishes the period. */
   public static TripsResult run(TripsOptions options, RunRequest request, Progress progress) {
     Runner runner = new Runner("trips", request, progress);
-    TripsJob job = new TripsJob(options, request.period(), runner::locate);
-    RunReport report = runner.run(job);
-    return new TripsResult(report, job.busiestZones);
+    TripsJob job = runner.find(locate -> new TripsJob(options, request.period(), locate));
+    return new TripsResult(runner.run(job), job.busiestZones);
   }
 
   @Override
@@ -74,41 +74,56 @@ public final class TripsJob implements Job {
   }
 
   @Override
+  public String settings() {
+    return dropping + " " + dateOrder;
+  }
+
+  @Override
   public Transformed transform(SparkSession spark, Strategy strategy) {
-    Dataset<Row> groups =
-        Trips.aggregate(
-            Trips.clean(Trips.read(spark, files, dateOrder), period, lookup.zones().keySet()));
-    // The groups are few, and on the driver they serve the counts, the checks and the output alike.
-    List<Row> collected = groups.coalesce(1).limit(MAX_GROUPS + 1).collectAsList();
-    if (collected.size() > MAX_GROUPS) {
-      throw Failure.input(
-          input
-              + " has over "
-              + Figures.count(MAX_GROUPS)
-              + " combinations of day and zone. Check that PULocationID holds zone ids.");
+    Dataset<Row> zones = lookup.toDataset(spark);
+    if (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST) {
+      return tally(
+          Trips.aggregate(cleaned(spark)).join(broadcast(zones), "pickup_zone", "left"),
+          Strategy.BROADCAST,
+          "partial aggregation absorbs the hot zone, so nothing is added for it, and the lookup's "
+              + Figures.count(lookup.zones().size(), "row")
+              + " are broadcast to the totals");
     }
-    Tally tally = new Tally(collected, period, dropping, lookup);
+    // The other strategies are ways to join the trips themselves.
+    try (SafePlan plan =
+        SafeJoin.of(cleaned(spark), zones, "pickup_zone").left().strategy(strategy).plan()) {
+      return tally(
+          Trips.aggregate(plan.rows(), "zone_name", "borough"), plan.strategy(), plan.reason());
+    }
+  }
+
+  /** The trips that no rule drops. */
+  Dataset<Row> kept(SparkSession spark) {
+    return cleaned(spark)
+        .filter(col("broken").bitwiseAND(dropping.stream().mapToInt(Rule::bit).sum()).equalTo(0));
+  }
+
+  private Dataset<Row> cleaned(SparkSession spark) {
+    return Trips.clean(Trips.read(spark, files, dateOrder), period, lookup.zones().keySet());
+  }
+
+  private Transformed tally(Dataset<Row> groups, Strategy used, String reason) {
+    Tally tally =
+        new Tally(
+            Groups.collect(groups, "Check that PULocationID holds zone ids"),
+            period,
+            dropping,
+            lookup);
     busiestZones = tally.busiestZones();
-    Strategy used = strategy == Strategy.AUTO ? Strategy.BROADCAST : strategy;
-    Dataset<Row> zones =
-        lookup.toDataset(spark).hint(used == Strategy.NONE ? "merge" : "broadcast");
-    Dataset<Row> rows =
-        Trips.enrich(spark.createDataFrame(collected, groups.schema()).coalesce(1), zones, dropping)
-            .coalesce(1)
-            .sortWithinPartitions("pickup_date", "pickup_zone");
-    String reason =
-        strategy == Strategy.AUTO
-            ? "partial aggregation absorbs the hot zone, and the lookup is small enough to"
-                + " broadcast"
-            : "asked for with --strategy";
     return new Transformed(
-        rows,
+        tally.rows(),
         "trips",
         tally.parts(),
         tally.keptByMonth(),
         tally.hotKeys(),
         used,
         reason,
-        tally.negativeFareTotal());
+        tally.negativeFareTotal(),
+        null);
   }
 }

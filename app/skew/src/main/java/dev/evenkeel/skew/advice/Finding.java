@@ -41,6 +41,11 @@ public record Finding(Stage stage, String evidence, List<Fix> fixes) {
         + Figures.count(typical.rows())
         + " ("
         + Figures.bytes(typical.bytes())
-        + ").";
+        + ")."
+        + stage
+            .hotKey()
+            .filter(key -> stage.verdict() == Verdict.DATA_SKEW)
+            .map(key -> " " + key.describe() + ".")
+            .orElse("");
   }
 }

@@ -1,6 +1,8 @@
 package dev.evenkeel.skew.advice;
 
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.SkewFacts;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
 import dev.evenkeel.skew.stages.Settings;
@@ -23,6 +25,11 @@ final class JoinAdvice {
   private JoinAdvice() {}
 
   static List<Fix> forStage(Stage stage, Operator join, String key) {
+    Optional<Strategy> alternative = stage.settings().skewFacts().map(SkewFacts::alternative);
+    if (alternative.isPresent() && join.kind() == Operator.Kind.JOIN) {
+      // The job has measured both sides. Settings would not get past its own hints, either.
+      return List.of(strategy(alternative.get(), stage.settings()));
+    }
     List<Fix> fixes = new ArrayList<>();
     if (join.kind() == Operator.Kind.JOIN) {
       broadcast(stage, join).ifPresent(fixes::add);
@@ -42,6 +49,20 @@ final class JoinAdvice {
                   + " them."));
     }
     return fixes;
+  }
+
+  private static Fix strategy(Strategy strategy, Settings settings) {
+    String how =
+        switch (strategy) {
+          case BROADCAST -> "Broadcast the small side: its needed columns fit in memory.";
+          case ISOLATE ->
+              "Join the hot keys apart: the small side is too large to broadcast whole.";
+          case SALT -> "Salt the hot keys.";
+          default -> "Let Spark split the large partition.";
+        };
+    return settings.isOwnJob()
+        ? new Fix(how, Map.of(), strategy)
+        : Fix.of(how + " Pass Strategy." + strategy.name() + ".");
   }
 
   private static Optional<Fix> broadcast(Stage stage, Operator join) {
@@ -95,6 +116,7 @@ final class JoinAdvice {
                 join.split()
                     ? "Spark already splits this join, but into pieces that are too large."
                     : "Let Spark split the large partition.",
-                conf));
+                conf,
+                null));
   }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.skew.log;
 
+import dev.evenkeel.model.SkewFacts;
+
 /** The Spark settings that verdicts and advice depend on. No other is read from a log. */
 public enum Setting {
   ADAPTIVE("spark.sql.adaptive.enabled"),
@@ -10,6 +12,8 @@ public enum Setting {
   BROADCAST_THRESHOLD("spark.sql.autoBroadcastJoinThreshold"),
   MAX_PARTITION_BYTES("spark.sql.files.maxPartitionBytes"),
   SPECULATION("spark.speculation"),
+  SKEW_FACTS(SkewFacts.SETTING),
+  OWN_JOB(SkewFacts.JOB_SETTING),
   MASTER("spark.master"),
   TASK_CPUS("spark.task.cpus");
 

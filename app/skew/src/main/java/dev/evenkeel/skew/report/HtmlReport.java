@@ -43,6 +43,7 @@ public final class HtmlReport {
     page.put("overview", Wording.overview(run));
     page.put("warnings", Wording.warnings(analysis));
     page.put("conclusion", Wording.conclusion(run));
+    page.put("hotKeys", Wording.hotKeys(run));
     page.put("healthy", run.findings().isEmpty());
     page.put(
         "findings",

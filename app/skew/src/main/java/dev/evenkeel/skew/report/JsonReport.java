@@ -1,6 +1,7 @@
 package dev.evenkeel.skew.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.Analysis;
@@ -35,6 +36,7 @@ public final class JsonReport {
       double worstRatio,
       long timeLostMs,
       Work totals,
+      List<HotKey> hotKeys,
       List<StageEntry> stages,
       List<FindingEntry> findings,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Comparison baseline) {}
@@ -77,6 +79,7 @@ public final class JsonReport {
       long timeLostMs,
       String operator,
       List<String> shuffleKeys,
+      @Nullable HotKey hotKey,
       String evidence,
       List<Fix> fixes) {}
 
@@ -98,6 +101,7 @@ public final class JsonReport {
             run.worstRatio(),
             run.timeLostMs(),
             run.work(),
+            run.hotKeys(),
             run.stages().stream().map(JsonReport::stage).toList(),
             analysis.findings().stream().map(JsonReport::finding).toList(),
             comparison));
@@ -148,6 +152,7 @@ public final class JsonReport {
         stage.timeLostMs(),
         stage.operatorName(),
         stage.shuffleKeys(),
+        stage.hotKey().orElse(null),
         finding.evidence(),
         finding.fixes());
   }

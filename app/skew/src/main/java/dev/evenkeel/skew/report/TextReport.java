@@ -28,6 +28,7 @@ public final class TextReport {
     if (comparison != null) {
       text.append(comparison(comparison)).append('\n');
     }
+    Wording.hotKeys(run).forEach(line -> text.append(line).append('\n'));
     text.append(Wording.conclusion(run)).append('\n');
     analysis.findings().stream()
         .limit(MAX_FINDINGS)
@@ -121,7 +122,7 @@ public final class TextReport {
       text.append(lead)
           .append(fix.text())
           .append('\n')
-          .append(fix.conf().isEmpty() ? "" : "       " + fix.flags() + "\n");
+          .append(fix.flags().isEmpty() ? "" : "       " + fix.flags() + "\n");
       lead = "  Or:  ";
     }
     return text.toString();

@@ -45,6 +45,10 @@ final class Wording {
     return warnings;
   }
 
+  static List<String> hotKeys(Application run) {
+    return run.hotKeys().stream().map(key -> "Hot key: " + key.describe() + ".").toList();
+  }
+
   static String conclusion(Application run) {
     int findings = run.findings().size();
     return findings == 0

@@ -1,6 +1,8 @@
 package dev.evenkeel.skew.stages;
 
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.SkewFacts;
 import java.util.List;
 
 /**
@@ -37,6 +39,18 @@ public record Application(
         .filter(stage -> stage.verdict() != Verdict.OK)
         .sorted(Stage.WORST_FIRST)
         .toList();
+  }
+
+  /** Those that the job found for its latest query that has any. */
+  public List<HotKey> hotKeys() {
+    return stages.stream()
+        .map(Stage::settings)
+        .distinct()
+        .flatMap(settings -> settings.skewFacts().stream())
+        .map(SkewFacts::hotKeys)
+        .filter(keys -> !keys.isEmpty())
+        .reduce((earlier, later) -> later)
+        .orElse(List.of());
   }
 
   public long timeLostMs() {

@@ -1,10 +1,14 @@
 package dev.evenkeel.skew.stages;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.skew.log.Setting;
+import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,8 +25,8 @@ public record Settings(String sparkVersion, Map<Setting, String> values) {
     merged.putAll(values);
     for (Setting setting : Setting.values()) {
       if (properties.has(setting.key())) {
-        merged.put(
-            setting, properties.path(setting.key()).asText().strip().toLowerCase(Locale.ROOT));
+        String value = properties.path(setting.key()).asText().strip();
+        merged.put(setting, setting == Setting.SKEW_FACTS ? value : value.toLowerCase(Locale.ROOT));
       }
     }
     return merged.equals(values) ? this : new Settings(sparkVersion, merged);
@@ -49,6 +53,22 @@ public record Settings(String sparkVersion, Map<Setting, String> values) {
         ? Long.parseLong(size.group(1))
             << (size.group(2).isEmpty() ? 0 : 10 + 10 * "kmg".indexOf(size.group(2)))
         : byDefault;
+  }
+
+  /** What the job knew of its keys, if it uses Evenkeel's library and Spark did not redact it. */
+  public Optional<SkewFacts> skewFacts() {
+    try {
+      return values.containsKey(Setting.SKEW_FACTS)
+          ? Optional.of(Json.read(values.get(Setting.SKEW_FACTS), SkewFacts.class))
+          : Optional.empty();
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether it is one of the jobs that take {@code --strategy}. */
+  public boolean isOwnJob() {
+    return values.containsKey(Setting.OWN_JOB);
   }
 
   public boolean isLocal() {

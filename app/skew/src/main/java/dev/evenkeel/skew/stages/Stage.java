@@ -1,9 +1,13 @@
 package dev.evenkeel.skew.stages;
 
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.skew.plan.Operator;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +68,32 @@ public record Stage(
 
   public List<String> shuffleKeys() {
     return operator == null ? List.of() : operator.keys();
+  }
+
+  /** The hottest of these keys that is of a column by which the stage was shuffled. */
+  public Optional<HotKey> hotKeyAmong(List<HotKey> keys) {
+    return keys.stream()
+        .filter(
+            key ->
+                key != null
+                    && key.column() != null
+                    && Pattern.compile(", ")
+                        .splitAsStream(key.column())
+                        .allMatch(
+                            column ->
+                                shuffleKeys().stream()
+                                    .anyMatch(
+                                        shuffled ->
+                                            shuffled.matches(
+                                                "(?is)(.*\\W)?"
+                                                    + Pattern.quote(column)
+                                                    + "(\\W.*)?"))))
+        .max(Comparator.comparingDouble(HotKey::share));
+  }
+
+  /** The value behind its skew, if the job found one. */
+  public Optional<HotKey> hotKey() {
+    return hotKeyAmong(settings.skewFacts().map(SkewFacts::hotKeys).orElse(List.of()));
   }
 
   /** For example "SortMergeJoin on user_id", or the stage's name where no plan tells more. */

@@ -4,6 +4,7 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport.Check;
+import dev.evenkeel.spark.publish.Contents;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.stream.Collectors;
 
 /** The checks that stand between a run and its output. Each throws if it fails. */
 public final class Checks {
+  public static final String ROWS_VERIFIED = "rows_verified";
+
   private Checks() {}
 
   /**
@@ -66,6 +69,17 @@ public final class Checks {
           "Run it again, and report a bug if it repeats");
     }
     return new Check("kept_rows_in_output", (double) total, (double) kept);
+  }
+
+  /** Checks that the rows written are those that the plain way gives. */
+  public static Check sameRows(Contents written, Contents plain) {
+    if (!written.equals(plain)) {
+      throw failed(
+          "The result has " + written + ", but the plain way gives " + plain,
+          "In a query, look for sums of floating-point numbers and for functions that depend on"
+              + " order or chance; otherwise report a bug");
+    }
+    return new Check(ROWS_VERIFIED, (double) written.rows(), (double) plain.rows());
   }
 
   private static double droppedShare(String part, RowCounts counts, Limits limits) {

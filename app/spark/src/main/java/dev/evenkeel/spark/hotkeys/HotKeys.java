@@ -132,6 +132,11 @@ public final class HotKeys {
         columns, rows, found.stream().filter(key -> key.rows >= share * (double) rows).toList());
   }
 
+  /** Only this many of the hottest values. */
+  public HotKeys first(int count) {
+    return new HotKeys(columns, rows, found.stream().limit(count).toList());
+  }
+
   /** True for a row whose key is one of these values, and never null. */
   public Column matches() {
     return found.stream().map(this::matches).reduce(Column::or).orElse(lit(false));

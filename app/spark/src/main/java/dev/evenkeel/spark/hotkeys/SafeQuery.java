@@ -4,6 +4,7 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.session.Overrides;
+import dev.evenkeel.spark.session.Plans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -137,9 +138,7 @@ public final class SafeQuery {
       names.add(names.stream().anyMatch(name::equalsIgnoreCase) ? name + names.size() : name);
       values.add(ExpressionUtils.column(part).as(names.get(names.size() - 1)));
     }
-    Dataset<Row> input =
-        org.apache.spark.sql.classic.Dataset.ofRows(
-            (org.apache.spark.sql.classic.SparkSession) spark, shuffle.input);
+    Dataset<Row> input = Plans.rows(spark, shuffle.input);
     return HotKeys.find(input.select(values.toArray(Column[]::new)), names.toArray(String[]::new));
   }
 

@@ -60,11 +60,45 @@ public record CsvFile(
       throw Failure.input(
           location + " is neither Parquet nor CSV in UTF-8. Save it as one of them.");
     }
-    return best;
+    return fields.isEmpty() ? firstFullRow(candidates) : best;
   }
 
   private long named(List<Field> fields) {
     return fields.stream().filter(field -> columns.stream().anyMatch(field::matches)).count();
+  }
+
+  void requireFitting(CsvRow row) {
+    if (row.overfull()) {
+      throw Failure.input(
+          "Line "
+              + row.line()
+              + " of "
+              + location
+              + " has more values than the header has columns. Put quotes around a value that holds"
+              + " '"
+              + separator
+              + "'.");
+    }
+  }
+
+  /** Where no names are wanted, a title is told from the header by having few cells. */
+  private static CsvFile firstFullRow(List<CsvFile> rows) {
+    char separator =
+        SEPARATORS.stream()
+            .max(
+                Comparator.comparingLong(
+                    mark ->
+                        rows.stream()
+                            .filter(row -> row.separator == mark && row.filled() > 1)
+                            .count()))
+            .orElseThrow();
+    List<CsvFile> own = rows.stream().filter(row -> row.separator == separator).toList();
+    long widest = own.stream().mapToLong(CsvFile::filled).max().orElseThrow();
+    return own.stream().filter(row -> row.filled() * 10 >= widest * 6).findFirst().orElseThrow();
+  }
+
+  private long filled() {
+    return columns.stream().filter(name -> !name.isEmpty()).count();
   }
 
   CsvLayout layout(List<Field> fields) {
@@ -83,17 +117,8 @@ public record CsvFile(
     List<CsvRow> rows = new ArrayList<>();
     try (CsvRecords records = new CsvRecords(location, layout(fields))) {
       for (CsvRow row = records.next(); row != null; row = records.next()) {
-        if (row.overfull()) {
-          throw Failure.input(
-              "Line "
-                  + row.line()
-                  + " of "
-                  + location
-                  + " has more values than the header has columns. Put quotes around a value that"
-                  + " holds '"
-                  + separator
-                  + "'.");
-        } else if (rows.size() == maxRows) {
+        requireFitting(row);
+        if (rows.size() == maxRows) {
           throw Failure.input(
               location
                   + " has more than "

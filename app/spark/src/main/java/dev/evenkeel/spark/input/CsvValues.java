@@ -3,10 +3,15 @@ package dev.evenkeel.spark.input;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.spark.storage.Location;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class CsvValues implements AutoCloseable {
   private static final Set<String> BLANKS =
       Set.of("", "-", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>");
+  private static final double MAX_MONEY = 99_999_999_999.9999;
+  private static final Pattern PLAIN_ID = Pattern.compile("-?\\d{1,19}");
   private static final int ENOUGH_EVIDENCE = 100;
 
   private final Location file;
@@ -54,11 +61,15 @@ final class CsvValues implements AutoCloseable {
       values[i] = value(row, i);
       if (values[i] != null) {
         everRead[i] = true;
-      } else if (!BLANKS.contains(cell.toLowerCase(Locale.ROOT)) && unreadable[i]++ == 0) {
+      } else if (!isBlank(cell) && unreadable[i]++ == 0) {
         firstUnreadable[i] = place(row, i);
       }
     }
     return values;
+  }
+
+  static boolean isBlank(String cell) {
+    return BLANKS.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   private @Nullable Object value(CsvRow row, int field) {
@@ -66,6 +77,11 @@ final class CsvValues implements AutoCloseable {
     Field.Type type = layout.fields().get(field).type();
     if (cell.isEmpty() || type == Field.Type.TEXT) {
       return cell.isEmpty() ? null : cell;
+    }
+    // A long id would lose digits on its way through a double.
+    if (type == Field.Type.ID && PLAIN_ID.matcher(cell).matches()) {
+      BigInteger id = new BigInteger(cell);
+      return id.bitLength() < Long.SIZE ? Long.valueOf(id.longValue()) : null;
     }
     Readings<?> readings = read(type, cell);
     Object value = readings.any();
@@ -76,16 +92,26 @@ final class CsvValues implements AutoCloseable {
     }
     if (type == Field.Type.INTEGER && value instanceof Double number) {
       return number == number.intValue() ? Integer.valueOf(number.intValue()) : null;
+    } else if (type == Field.Type.ID && value instanceof Double number) {
+      return number == Math.rint(number) && Math.abs(number) < 0x1p53
+          ? Long.valueOf(number.longValue())
+          : null;
+    } else if (type == Field.Type.MONEY && value instanceof Double number) {
+      return Math.abs(number) < MAX_MONEY
+          ? BigDecimal.valueOf(number).setScale(4, RoundingMode.HALF_UP)
+          : null;
+    } else if (type == Field.Type.DATE && value instanceof LocalDateTime time) {
+      return time.toLocalDate();
     }
     return value;
   }
 
   private static Readings<?> read(Field.Type type, String cell) {
-    return type == Field.Type.TIME ? TimeText.read(cell) : NumberText.read(cell);
+    return type.isTemporal() ? TimeText.read(cell) : NumberText.read(cell);
   }
 
   private static Field.Type convention(Field.Type type) {
-    return type == Field.Type.INTEGER ? Field.Type.NUMBER : type;
+    return type.isTemporal() ? Field.Type.TIME : type == Field.Type.TEXT ? type : Field.Type.NUMBER;
   }
 
   /** Looks through the file for cells that only one convention can read. */
@@ -135,7 +161,7 @@ final class CsvValues implements AutoCloseable {
                 + ", "
                 + firstUnreadable[i]
                 + " cannot be read, nor can any other value of that column. Write it like "
-                + (layout.fields().get(i).type() == Field.Type.TIME
+                + (layout.fields().get(i).type().isTemporal()
                     ? "2024-01-31 13:45:00."
                     : "12 or 12.5."));
       }

@@ -31,7 +31,7 @@ public sealed interface DataFile permits ParquetFile, CsvFile {
   static DataFile open(Location location, List<Field> fields) {
     try {
       FileStatus status =
-          location.status().orElseThrow(() -> Failure.input(location + " does not exist."));
+          location.status().orElseThrow(() -> Failure.absent(location + " does not exist."));
       if (status.isDirectory()) {
         throw Failure.input(location + " is a folder. Name a file.");
       }
@@ -52,7 +52,7 @@ public sealed interface DataFile permits ParquetFile, CsvFile {
 
   private static void refuseForeign(Location location, String start) {
     if (start.isBlank()) {
-      throw Failure.input(location + " is empty. Fetch or export it again.");
+      throw Failure.absent(location + " is empty. Fetch or export it again.");
     } else if (start.startsWith("PK\3\4")) {
       throw Failure.input(
           location + " is a ZIP archive or a workbook. Unpack it, or save it as CSV.");

@@ -21,13 +21,25 @@ public record Field(String name, Type type, List<String> sources) implements Ser
   public enum Type {
     /** A wall-clock time, never shifted. */
     TIME,
+    DATE,
     NUMBER,
+    /** An exact amount with up to four decimals. */
+    MONEY,
     INTEGER,
+    /** A whole number of 64 bits. */
+    ID,
     TEXT;
+
+    boolean isTemporal() {
+      return this == TIME || this == DATE;
+    }
 
     DataType sparkType() {
       return switch (this) {
         case TIME -> DataTypes.TimestampNTZType;
+        case DATE -> DataTypes.DateType;
+        case MONEY -> DataTypes.createDecimalType(15, 4);
+        case ID -> DataTypes.LongType;
         case NUMBER -> DataTypes.DoubleType;
         case INTEGER -> DataTypes.IntegerType;
         case TEXT -> DataTypes.StringType;
@@ -37,6 +49,10 @@ public record Field(String name, Type type, List<String> sources) implements Ser
 
   public static Field of(String name, Type type, String... sources) {
     return new Field(name, type, sources.length == 0 ? List.of(name) : List.of(sources));
+  }
+
+  Field as(Type other) {
+    return new Field(name, other, sources);
   }
 
   public boolean matches(String column) {

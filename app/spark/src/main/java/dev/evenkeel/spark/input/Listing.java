@@ -48,7 +48,7 @@ public record Listing(Location root, Kind kind, List<FileStatus> entries) {
               ? root.fs().globStatus(root.path())
               : null;
       if (matches == null || matches.length == 0) {
-        throw Failure.input(
+        throw Failure.absent(
             root
                 + (matches == null ? " does not exist." : " matches no file.")
                 + " Check the path.");

@@ -40,10 +40,10 @@ record ParquetColumn(StructField stored, Column value) {
             .fields()[0]
             .dataType();
     boolean text = found.equals(DataTypes.StringType) || found.equals(DataTypes.BinaryType);
-    if (text) {
-      return reading(type, DataTypes.StringType, convert(column, field));
+    if (text || (found.equals(DataTypes.BooleanType) && field.type() == Field.Type.TEXT)) {
+      return reading(type, text ? DataTypes.StringType : found, convert(column, field));
     }
-    if (field.type() != Field.Type.TIME && found instanceof NumericType) {
+    if (!field.type().isTemporal() && found instanceof NumericType) {
       // A float is widened through its digits: 25.3f must not become 25.299999.
       return reading(
           type,
@@ -52,15 +52,13 @@ record ParquetColumn(StructField stored, Column value) {
               ? convert(column.cast(DataTypes.StringType), field)
               : column.try_cast(wanted));
     }
-    if (field.type() == Field.Type.TIME) {
+    if (field.type().isTemporal()) {
       if (annotation instanceof TimestampLogicalTypeAnnotation time
           && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS) {
-        return reading(
-            type,
-            DataTypes.LongType,
-            timestamp_micros(functions.call_function("div", column, lit(1000L))).cast(wanted));
-      } else if (found.equals(DataTypes.TimestampType) || found.equals(wanted)) {
-        return reading(type, wanted, column);
+        return reading(type, DataTypes.LongType, fromNanos(column).cast(wanted));
+      } else if (found.equals(DataTypes.TimestampType)
+          || found.equals(DataTypes.TimestampNTZType)) {
+        return reading(type, DataTypes.TimestampNTZType, column.cast(wanted));
       } else if (found.equals(DataTypes.DateType)) {
         return reading(type, found, column.try_cast(wanted));
       }
@@ -75,6 +73,11 @@ record ParquetColumn(StructField stored, Column value) {
             + " values, which cannot be read as "
             + wanted.simpleString()
             + ". Export it with that type.");
+  }
+
+  static Column fromNanos(Column nanos) {
+    return timestamp_micros(functions.call_function("div", nanos, lit(1000L)))
+        .cast(DataTypes.TimestampNTZType);
   }
 
   /** Text to the field's type. A whole number may be written "1.0". */

@@ -26,7 +26,7 @@ record ParquetFile(Location location, FileStatus status, MessageType schema) imp
       return new ParquetFile(location, status, reader.getFileMetaData().getSchema());
     } catch (IOException | RuntimeException e) {
       Failure failure =
-          Failure.input(
+          Failure.absent(
               location
                   + " is a cut-off or damaged Parquet file: its footer cannot be read. Download it"
                   + " again.");

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
@@ -56,6 +58,10 @@ public final class Scan {
       parts.add(csv(spark, csv, fields));
     }
     return parts.stream().reduce(Dataset::union).orElseThrow();
+  }
+
+  static StructType schemaOf(MessageType stored, SparkSession spark) {
+    return new ParquetToSparkSchemaConverter(spark.sessionState().conf()).convert(stored);
   }
 
   private static Dataset<Row> parquet(

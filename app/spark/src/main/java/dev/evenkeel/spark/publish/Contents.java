@@ -1,37 +1,46 @@
 package dev.evenkeel.spark.publish;
 
-import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.sum;
-import static org.apache.spark.sql.functions.xxhash64;
 
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.RowHash;
 import java.util.HexFormat;
-import java.util.stream.Stream;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
+import java.util.function.ToLongFunction;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a table holds, measured in one pass.
  *
  * @param checksum the sum of the rows' 64-bit hashes, so that their order does not matter
- * @param total the sum of the column that counts input rows
+ * @param total the sum of the column that counts input rows; the rows if there is none
  */
 public record Contents(long rows, String checksum, long total) {
-  public static Contents of(Dataset<Row> table, Column inputRows) {
-    // Spark's hash passes over a null, so (null, 1) and (1, null) need the marks to differ.
-    Column hash =
-        xxhash64(
-            Stream.of(table.columns())
-                .sorted()
-                .map(name -> col("`" + name.replace("`", "``") + "`"))
-                .flatMap(column -> Stream.of(column.isNull(), column))
-                .toArray(Column[]::new));
+  public static Contents of(Result result, @Nullable String countColumn) {
+    if (result instanceof Result.Held held) {
+      ToLongFunction<InternalRow> hash = RowHash.function(held.schema());
+      long checksum =
+          held.rows().stream().map(HeldParquet.toInternal(held.schema())).mapToLong(hash).sum();
+      long total =
+          held.rows().stream()
+              .mapToLong(
+                  row ->
+                      countColumn == null ? 1 : row.getLong(held.schema().fieldIndex(countColumn)))
+              .sum();
+      return new Contents(held.rows().size(), HexFormat.of().toHexDigits(checksum), total);
+    }
     Row sums =
-        table
-            .agg(count(lit(1)), sum(hash.cast(DataTypes.createDecimalType(38, 0))), sum(inputRows))
+        ((Result.Distributed) result)
+            .rows()
+            .agg(
+                count(lit(1)),
+                sum(RowHash.of(result.schema()).cast(DataTypes.createDecimalType(38, 0))),
+                sum(countColumn == null ? lit(1) : Columns.named(countColumn)))
             .collectAsList()
             .get(0);
     long checksum = sums.isNullAt(1) ? 0 : sums.getDecimal(1).toBigInteger().longValue();
@@ -39,5 +48,10 @@ public record Contents(long rows, String checksum, long total) {
         sums.getLong(0),
         HexFormat.of().toHexDigits(checksum),
         sums.isNullAt(2) ? 0 : sums.getLong(2));
+  }
+
+  @Override
+  public String toString() {
+    return Figures.count(rows, "row") + " with checksum " + checksum;
   }
 }

@@ -1,6 +1,7 @@
 package dev.evenkeel.spark.publish;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
@@ -8,128 +9,161 @@ import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 
 /** The records kept with an output, in a folder that engines reading the data pass over. */
-public final class Ledger {
+final class Ledger {
   private final Location output;
   private final Location folder;
 
-  public Ledger(Location output) {
+  Ledger(Location output) {
     this.output = output;
     folder = output.resolve("_evenkeel");
   }
 
+  Location resolve(String name) {
+    return folder.resolve(name);
+  }
+
   /** Refuses an output that holds anything but this owner's data. Changes nothing. */
-  public void requireFreeFor(Owner owner) throws IOException {
-    if (output.status().filter(FileStatus::isFile).isPresent()) {
-      throw Failure.input("The output " + output + " is a file. Name a folder.");
-    }
+  void requireFreeFor(Owner owner) throws IOException {
+    // Listed first: data that a rival first run publishes meanwhile comes after its owner's record.
+    List<FileStatus> entries = output.list();
     Optional<Owner> stored = owner();
     if (stored.isEmpty()) {
-      for (FileStatus entry : output.list()) {
+      for (FileStatus entry : entries) {
         String name = entry.getPath().getName();
         if (!Location.hidden(name)
             && (name.contains("=") || name.endsWith(".parquet") || name.equals("metadata"))) {
-          throw Failure.input(
-              "The output "
-                  + output
-                  + " holds data that Evenkeel did not write ("
-                  + name
-                  + "). Choose another --output.");
+          throw refusal("holds data that Evenkeel did not write (" + name + ")");
         }
       }
-    } else if (stored.get().formatVersion() > owner.formatVersion()) {
-      throw Failure.input(
-          "The output " + output + " was written by a newer Evenkeel. Upgrade this one.");
-    } else if (!stored.get().equals(owner)) {
-      throw Failure.input(
-          "The output "
-              + output
-              + " holds "
-              + stored.get().describe()
+    } else if (!stored.get().describe().equals(owner.describe())) {
+      throw refusal("holds " + stored.get().describe() + ", not " + owner.describe());
+    } else if (!stored.get().partitionColumn().equals(owner.partitionColumn())) {
+      throw refusal(
+          "is partitioned by "
+              + stored.get().partitionColumn()
               + ", not "
-              + owner.describe()
-              + ". Choose another --output.");
+              + owner.partitionColumn());
+    } else if (stored.get().format() != owner.format()) {
+      throw refusal("has the format " + stored.get().format() + ", not " + owner.format());
     }
   }
 
-  public Optional<Owner> owner() throws IOException {
-    return read(ownerFile(), Owner.class);
+  private Failure refusal(String finding) {
+    return Failure.input("The output " + output + " " + finding + ". Choose another --output.");
   }
 
-  /** The report of the last run for exactly this period. */
-  public Optional<RunReport> report(Period period) throws IOException {
-    return read(reportFile(period), RunReport.class);
+  Optional<Owner> owner() throws IOException {
+    if (output.status().filter(FileStatus::isFile).isPresent()) {
+      throw Failure.input("The output " + output + " is a file. Name a folder.");
+    }
+    Optional<JsonNode> stored = read(resolve("owner.json"), JsonNode.class);
+    if (stored.isPresent()
+        && stored.get().path("format_version").asInt() > RunReport.FORMAT_VERSION) {
+      throw Failure.input(
+          "The output " + output + " was written by a newer Evenkeel. Upgrade this one.");
+    }
+    return read(resolve("owner.json"), Owner.class);
   }
 
   /** Records the owner of a new output. Of two different first runs at once, one is refused. */
   void claim(Owner owner) throws IOException {
     if (owner().isEmpty()) {
       requireFreeFor(owner);
-      Path file = ownerFile().local().orElseThrow();
-      folder.fs().mkdirs(folder.path());
-      try (PeriodLock lock =
-          PeriodLock.acquire(
-              file.resolveSibling("owner.lock"), Period.of(LocalDate.EPOCH), Progress.NONE)) {
+      try (PeriodLock lock = lockTable()) {
         if (owner().isEmpty()) {
-          ownerFile().write(Json.write(owner));
+          resolve("owner.json").write(Json.write(owner));
         }
       }
     }
     requireFreeFor(owner);
   }
 
-  Location lockFile() {
-    return folder.resolve("lock");
+  /**
+   * For the short changes that concern all periods. Take it after a period's lock, never before.
+   */
+  PeriodLock lockTable() throws IOException {
+    return PeriodLock.acquire(resolve("owner.lock"), Period.of(LocalDate.EPOCH), Progress.NONE);
   }
 
-  /** An empty place for a run's files. The caller's lock shows that overlapping drafts are dead. */
-  Location staging(Period period, String runId) throws IOException {
-    Location staging = folder.resolve("staging");
-    deleteWhere(staging, period::overlaps);
-    return staging.resolve(period + "_" + runId);
+  PeriodLock lock(Period period, Progress progress) throws IOException {
+    return PeriodLock.acquire(resolve("lock"), period, progress);
+  }
+
+  /** The folder in which a run keeps what it has under way. */
+  Location workspace(Period period, String runId) {
+    return resolve("staging/" + period + "_" + runId);
+  }
+
+  /** Those that overlap the period. For whoever holds its lock, their runs are dead. */
+  List<Location> workspaces(Period period) throws IOException {
+    return entries("staging", period::overlaps);
+  }
+
+  /** The report of exactly this period, unless some of its days have been touched since. */
+  Optional<RunReport> standingReport(Period period) throws IOException {
+    Optional<RunReport> report = read(reportFile(period), RunReport.class);
+    if (report.isEmpty() || !entries("incomplete", period::overlaps).isEmpty()) {
+      return Optional.empty();
+    }
+    for (Location other :
+        entries("reports", found -> found.overlaps(period) && !found.contains(period))) {
+      // A run deletes the reports within its period, so one that is there came later.
+      Optional<RunReport> rival = read(other, RunReport.class);
+      if (rival.isPresent()
+          && (period.contains(rival.get().period())
+              || rival.get().finishedAt().isAfter(report.get().finishedAt()))) {
+        return Optional.empty();
+      }
+    }
+    return report;
   }
 
   /** Marks the period incomplete, before the first of its files changes. */
   void begin(Period period, String runId) throws IOException {
-    folder.resolve("incomplete/" + period).write(runId + "\n");
-    deleteWhere(folder.resolve("reports"), period::contains);
+    resolve("incomplete/" + period).write(runId + "\n");
+    delete(entries("reports", period::contains));
+  }
+
+  void store(RunReport report) throws IOException {
+    reportFile(report.period()).write(Json.write(report));
   }
 
   /** Marks the period complete, after the last of its files has changed. */
-  void finish(RunReport report) throws IOException {
-    reportFile(report.period()).write(Json.write(report));
-    deleteWhere(folder.resolve("incomplete"), report.period()::contains);
+  void finish(Period period) throws IOException {
+    delete(entries("incomplete", period::contains));
   }
 
-  private Location ownerFile() {
-    return folder.resolve("owner.json");
+  /** Deletes every report that speaks of a day of the period. */
+  void forget(Period period) throws IOException {
+    delete(entries("reports", period::overlaps));
   }
 
   private Location reportFile(Period period) {
-    return folder.resolve("reports/" + period + ".json");
+    return resolve("reports/" + period + ".json");
   }
 
-  /** Deletes entries by the period that their name starts with. */
-  private static void deleteWhere(Location parent, Predicate<Period> test) throws IOException {
-    for (FileStatus entry : parent.list()) {
-      String name = entry.getPath().getName();
-      Matcher period =
-          Pattern.compile("^\\d{4}(-\\d\\d){1,2}(\\.\\.\\d{4}(-\\d\\d){1,2})?").matcher(name);
-      if (period.find() && test.test(Period.parse(period.group()))) {
-        parent.resolve(name).delete();
-      }
+  /** A folder's entries, chosen by the period that their name starts with. */
+  private List<Location> entries(String kind, Predicate<Period> test) throws IOException {
+    return resolve(kind).list().stream()
+        .filter(entry -> Period.atStartOf(entry.getPath().getName()).filter(test).isPresent())
+        .map(entry -> folder.at(entry.getPath()))
+        .toList();
+  }
+
+  private static void delete(List<Location> entries) throws IOException {
+    for (Location entry : entries) {
+      entry.delete();
     }
   }
 
-  private static <T> Optional<T> read(Location file, Class<T> type) throws IOException {
+  static <T> Optional<T> read(Location file, Class<T> type) throws IOException {
     if (file.status().isEmpty()) {
       return Optional.empty();
     }

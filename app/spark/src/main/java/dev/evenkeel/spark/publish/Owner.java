@@ -1,5 +1,7 @@
 package dev.evenkeel.spark.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.evenkeel.model.RunReport;
@@ -10,9 +12,18 @@ public record Owner(
     int formatVersion,
     String job,
     @JsonInclude(Include.NON_NULL) @Nullable String service,
-    String partitionColumn) {
+    String partitionColumn,
+    Format format) {
+  public Owner {
+    format = requireNonNullElse(format, Format.PARQUET);
+  }
+
   public static Owner of(String job, @Nullable String service, String partitionColumn) {
-    return new Owner(RunReport.FORMAT_VERSION, job, service, partitionColumn);
+    return new Owner(RunReport.FORMAT_VERSION, job, service, partitionColumn, Format.PARQUET);
+  }
+
+  Owner in(Format other) {
+    return new Owner(formatVersion, job, service, partitionColumn, other);
   }
 
   /** For example "green trips". */

@@ -13,6 +13,8 @@ import scala.collection.immutable.Map;
  * Parquet in files that end in {@code .staged}, so that no {@code *.parquet} glob meets a draft.
  */
 public final class StagedParquet extends ParquetFileFormat {
+  static final String ENDING = ".staged";
+
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
@@ -28,7 +30,7 @@ public final class StagedParquet extends ParquetFileFormat {
 
     @Override
     public String getFileExtension(TaskAttemptContext context) {
-      return ".staged";
+      return ENDING;
     }
 
     @Override

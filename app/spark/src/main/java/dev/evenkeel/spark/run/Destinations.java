@@ -1,7 +1,6 @@
 package dev.evenkeel.spark.run;
 
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.spark.publish.Ledger;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,10 +13,6 @@ final class Destinations {
   private Destinations() {}
 
   static void check(Job job, Location output, Optional<Location> report) throws IOException {
-    if (output.local().isEmpty()) {
-      throw Failure.call(
-          "The output " + output + " is not on a local or mounted disk, which publishing needs.");
-    }
     List<Location> inputs = new ArrayList<>(job.inputRoots());
     job.inputFiles().forEach(file -> inputs.add(file.location()));
     for (Location input : inputs) {
@@ -39,6 +34,5 @@ final class Destinations {
             || report.get().status().filter(FileStatus::isDirectory).isPresent())) {
       throw Failure.call("--report " + report.get() + " is a folder. Name a file.");
     }
-    new Ledger(output).requireFreeFor(job.owner());
   }
 }

@@ -1,35 +1,23 @@
 package dev.evenkeel.spark.run;
 
-import static org.apache.spark.sql.functions.col;
-
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Json;
-import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
-import dev.evenkeel.model.RunReport.Check;
-import dev.evenkeel.spark.checks.Checks;
-import dev.evenkeel.spark.checks.RowCounts;
+import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.spark.input.DataFile;
-import dev.evenkeel.spark.publish.Contents;
-import dev.evenkeel.spark.publish.ParquetDraft;
-import dev.evenkeel.spark.session.ExecutedJoins;
+import dev.evenkeel.spark.publish.Output;
+import dev.evenkeel.spark.publish.WarehouseLoad;
 import dev.evenkeel.spark.session.Sessions;
 import dev.evenkeel.spark.session.TaskProgress;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkThrowable;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Takes a job the way that every job goes: find input, transform, check, publish, report. */
@@ -39,7 +27,6 @@ public final class Runner {
   private final Sessions sessions;
   private final Configuration hadoop;
   private final Stopwatch watch;
-  private final String runId = UUID.randomUUID().toString();
 
   public Runner(String jobName, RunRequest request, Progress progress) {
     this.request = request;
@@ -50,90 +37,53 @@ public final class Runner {
     hadoop = sessions.hadoop();
   }
 
-  /** A path that the user gave, under this run's file system settings. */
-  public Location locate(String path) {
+  /** Opens a job, waiting for its input if asked to. The opener gets a way to read users' paths. */
+  public <J extends Job> J find(Function<Function<String, Location>, J> open) {
+    return Arrival.await(() -> open.apply(this::locate), request.waitForInput(), progress);
+  }
+
+  private Location locate(String path) {
     return Location.of(path, hadoop);
   }
 
   /** Runs the job in a Spark application of its own. Refusals come before Spark starts. */
-  public RunReport run(Job job) {
-    Location output = locate(request.output());
+  public Finished run(Job job) {
+    Location root = locate(request.output().path());
     Optional<Location> reportCopy = Optional.ofNullable(request.report()).map(this::locate);
     try {
-      Destinations.check(job, output, reportCopy);
-    } catch (IOException e) {
-      throw Failure.run("Cannot use the output " + output, e);
+      Destinations.check(job, root, reportCopy);
+      try (Output output = Output.forJob(root, request.output(), job.owner())) {
+        Optional<RunReport> current =
+            request.extras().contains(RunRequest.Extra.SKIP_IF_CURRENT)
+                ? output
+                    .standingReport(request.period())
+                    .filter(stored -> Fingerprint.of(job, request).equals(stored.fingerprint()))
+                : Optional.empty();
+        RunReport report = current.isPresent() ? current.get() : compute(job, output);
+        reportCopy.ifPresent(file -> copy(report, file));
+        return new Finished(report, current.isPresent());
+      }
+    } catch (Exception e) {
+      throw explain(e, job, root);
     }
+  }
+
+  private RunReport compute(Job job, Output output) throws IOException {
+    Optional.ofNullable(request.warehouse())
+        .map(WarehouseLoad::new)
+        .ifPresent(WarehouseLoad::close);
     watch.begin("start_spark", "Starting Spark");
     SparkSession spark = sessions.start();
     int exitCode = 1;
     try {
       spark.sparkContext().addSparkListener(new TaskProgress(progress));
-      RunReport report = transformAndPublish(spark, job, output);
-      reportCopy.ifPresent(file -> copy(report, file));
+      spark.conf().set(SkewFacts.JOB_SETTING, job.owner().job());
+      RunReport report = new Attempt(spark, job, request, watch, progress).publishTo(output);
       exitCode = 0;
       return report;
-    } catch (Exception e) {
-      throw explain(e, job, output);
     } finally {
       // The code reaches the event log, where it tells a failed run from one that succeeded.
       spark.sparkContext().stop(exitCode);
-    }
-  }
-
-  private RunReport transformAndPublish(SparkSession spark, Job job, Location output)
-      throws IOException {
-    Period period = request.period();
-    long bytes = job.inputFiles().stream().mapToLong(file -> file.status().getLen()).sum();
-    watch.begin(
-        "transform",
-        "Reading "
-            + Figures.count(job.inputFiles().size(), "file")
-            + " ("
-            + Figures.bytes(bytes)
-            + ")");
-    try (ExecutedJoins joins = ExecutedJoins.watch(spark)) {
-      Transformed result = job.transform(spark, request.strategy());
-      RowCounts counts = result.counts();
-      FactsFile.write(result, null, progress);
-      List<Check> checks =
-          new ArrayList<>(
-              Checks.ofInput(period, result.parts(), result.keptByMonth(), request.limits()));
-      try (ParquetDraft draft = new ParquetDraft(output, job.owner(), period, runId, progress)) {
-        watch.begin("write", "Writing the result");
-        Dataset<Row> written = draft.write(result.rows());
-        watch.begin("check_output", "Checking and publishing it");
-        Contents contents = Contents.of(written, col(result.countColumn()));
-        checks.add(Checks.ofOutput(counts.kept(), result.countColumn(), contents.total()));
-        RunReport report =
-            new RunReport(
-                RunReport.FORMAT_VERSION,
-                runId,
-                job.owner().job(),
-                job.owner().service(),
-                period,
-                counts.read(),
-                counts.kept(),
-                counts.dropped(),
-                counts.flagged(),
-                result.negativeFareTotal(),
-                contents.rows(),
-                contents.checksum(),
-                result.strategy().toString(),
-                result.strategyReason(),
-                joins.operators(),
-                result.hotKeys(),
-                checks,
-                job.inputFiles().stream().map(DataFile::describe).toList(),
-                output.toString(),
-                Sessions.eventLog(spark).orElse(null),
-                watch.startedAt(),
-                Instant.now().truncatedTo(ChronoUnit.MILLIS),
-                watch.timings());
-        draft.publish(report);
-        FactsFile.write(result, contents.rows(), progress);
-        return report;
-      }
     }
   }
 
@@ -160,12 +110,16 @@ public final class Runner {
           if (path != null
               && file.location().path().toUri().getPath().equals(URI.create(path).getPath())) {
             return Failure.input(
-                file.location() + " is damaged or was changed during the run", error);
+                file.location() + " is damaged, or was changed or out of reach during the run",
+                error);
           }
         }
       }
     }
     return Failure.run(
-        error instanceof IOException ? "Cannot publish to " + output : "The run failed", error);
+        error instanceof IOException || error instanceof UncheckedIOException
+            ? "Cannot publish to " + output
+            : "The run failed",
+        error);
   }
 }

@@ -3,32 +3,40 @@ package dev.evenkeel.spark.run;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.checks.RowCounts;
+import dev.evenkeel.spark.hotkeys.SafePlan;
+import dev.evenkeel.spark.publish.Result;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job's output, and what it learned about its input on the way.
  *
- * @param rows the output, in as few tasks for each date as it should have files
- * @param countColumn the output's column that adds up to the kept rows
+ * @param countColumn the output's column that adds up to the kept rows, if it has one
  * @param parts counts for each part of the input that is checked by itself; at least one
+ * @param keptByMonth null if only the output can tell which months have rows
+ * @param plan the settings under which rows that are yet to be computed must run
  */
 public record Transformed(
-    Dataset<Row> rows,
-    String countColumn,
+    Result rows,
+    @Nullable String countColumn,
     Map<String, RowCounts> parts,
-    Map<YearMonth, Long> keptByMonth,
+    @Nullable Map<YearMonth, Long> keptByMonth,
     List<HotKey> hotKeys,
     Strategy strategy,
     String strategyReason,
-    @Nullable BigDecimal negativeFareTotal) {
-
+    @Nullable BigDecimal negativeFareTotal,
+    @Nullable SafePlan plan)
+    implements AutoCloseable {
   public RowCounts counts() {
     return parts.values().stream().reduce(RowCounts::plus).orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    Optional.ofNullable(plan).ifPresent(SafePlan::close);
   }
 }

@@ -18,6 +18,8 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
   private final SparkSession spark;
   private final List<String> joins = new CopyOnWriteArrayList<>();
 
+  private volatile boolean ranNatively;
+
   private ExecutedJoins(SparkSession spark) {
     this.spark = spark;
   }
@@ -38,6 +40,11 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
     return List.copyOf(joins);
   }
 
+  /** {@code comet} if any operator so far ran natively, otherwise {@code spark}. */
+  public String engine() {
+    return ranNatively ? "comet" : "spark";
+  }
+
   @Override
   public void onSuccess(String action, QueryExecution execution, long nanos) {
     visit(execution.executedPlan());
@@ -54,6 +61,11 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
     } else {
       if (plan instanceof BaseJoinExec) {
         joins.add(plan.nodeName());
+      } else if (plan.nodeName().startsWith("Comet")) {
+        ranNatively = true;
+        if (plan.nodeName().endsWith("Join")) {
+          joins.add(plan.nodeName().substring("Comet".length()));
+        }
       }
       CollectionConverters.asJava(plan.children()).forEach(this::visit);
     }

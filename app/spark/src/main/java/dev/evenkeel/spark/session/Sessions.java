@@ -2,7 +2,7 @@ package dev.evenkeel.spark.session;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.spark.storage.Location;
-import dev.evenkeel.spark.storage.PlainLocalFileSystem;
+import dev.evenkeel.spark.storage.StorageSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,10 +16,10 @@ import scala.Tuple2;
 
 /** Starts Spark with the settings that Evenkeel's readers and writers rely on. */
 public final class Sessions {
+  private static final String HADOOP = "spark.hadoop.";
+
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          "spark.hadoop.fs.file.impl", PlainLocalFileSystem.class.getName(),
-          "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs", "false",
           "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
           "spark.sql.parquet.int96RebaseModeInRead", "CORRECTED",
           "spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED",
@@ -34,10 +34,7 @@ public final class Sessions {
           "spark.driver.bindAddress",
           "127.0.0.1",
           "spark.ui.enabled",
-          "false",
-          // Every task opens a file for each partition, so Spark's 200 cost seconds on a few cores.
-          "spark.sql.shuffle.partitions",
-          Integer.toString(4 * Runtime.getRuntime().availableProcessors()));
+          "false");
 
   /** Results would be wrong under other values, so these win over any setting. */
   private static final Map<String, String> REQUIRED =
@@ -67,12 +64,22 @@ public final class Sessions {
     }
     DEFAULTS.forEach(conf::setIfMissing);
     REQUIRED.forEach(conf::set);
+    StorageSettings.of(System.getenv())
+        .forEach((key, value) -> conf.setIfMissing(HADOOP + key, value));
+    conf.setIfMissing(
+        HADOOP + "fs.s3a.path.style.access",
+        Boolean.toString(StorageSettings.wantsPathStyle(conf.get(HADOOP + "fs.s3a.endpoint", ""))));
+  }
+
+  /** The file system settings of a run that was given none. */
+  public static Configuration defaultHadoop() {
+    return new Sessions("", SparkOptions.EMBEDDED).hadoop();
   }
 
   /** The file system settings, for looking at files before Spark starts. */
   public Configuration hadoop() {
     Configuration hadoop = new Configuration();
-    for (Tuple2<String, String> setting : conf.getAllWithPrefix("spark.hadoop.")) {
+    for (Tuple2<String, String> setting : conf.getAllWithPrefix(HADOOP)) {
       hadoop.set(setting._1(), setting._2());
     }
     return hadoop;
@@ -86,6 +93,11 @@ public final class Sessions {
       SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
       // Spark checks the values of SQL settings only when it first needs them.
       spark.sessionState();
+      if (spark.sparkContext().isLocal()) {
+        // Every task opens a file for each partition, so Spark's 200 cost seconds on a few cores.
+        new Overrides(spark)
+            .tune("spark.sql.shuffle.partitions", 4 * spark.sparkContext().defaultParallelism());
+      }
       return spark;
     } catch (IllegalArgumentException e) {
       throw Failure.call("Spark refused a setting", e);

@@ -37,7 +37,7 @@ public record Location(FileSystem fs, Path path) {
     try {
       Path path =
           WITH_SCHEME.matcher(text).matches()
-              ? new Path(text)
+              ? new Path(text.replaceFirst("^s3://", "s3a://"))
               : new Path("file", null, new File(text).getAbsolutePath());
       FileSystem fs = path.getFileSystem(conf);
       return new Location(fs, fs.makeQualified(path));
@@ -65,6 +65,21 @@ public record Location(FileSystem fs, Path path) {
     return "file".equals(uri.getScheme())
         ? Optional.of(new File(uri.getPath()).toPath())
         : Optional.empty();
+  }
+
+  public boolean isOnS3() {
+    return "s3a".equals(path.toUri().getScheme());
+  }
+
+  /** Moves this file over another on the same disk or bucket. The target is whole at all times. */
+  public void moveOver(Location target) throws IOException {
+    if (isOnS3()) {
+      S3.copyOver(this, target);
+      delete();
+    } else {
+      fs.mkdirs(target.path.getParent());
+      AtomicFile.move(local().orElseThrow(), target.local().orElseThrow());
+    }
   }
 
   public Optional<FileStatus> status() throws IOException {

@@ -1,0 +1,109 @@
+package dev.evenkeel.jobs.sql;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Secrets;
+import dev.evenkeel.spark.storage.Location;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+
+/** The user's SQL: one query, which reads and changes nothing else. */
+record Query(Location file, String text) {
+  private static final long MAX_BYTES = 1_000_000;
+
+  static Query read(Location file) {
+    try {
+      FileStatus status =
+          file.status()
+              .filter(FileStatus::isFile)
+              .orElseThrow(
+                  () ->
+                      Failure.input(
+                          file + " is not a file. --query takes the path of a file with the SQL."));
+      if (status.getLen() > MAX_BYTES) {
+        throw Failure.input(
+            file + " is larger than " + Figures.bytes(MAX_BYTES) + ", the limit for a query.");
+      }
+      String text = file.read().replaceFirst("^\uFEFF", "");
+      if (text.contains("\uFFFD")) {
+        throw Failure.input(file + " is not UTF-8. Save it as that.");
+      }
+      return new Query(file, text);
+    } catch (IOException e) {
+      throw Failure.input("Cannot read " + file, e);
+    }
+  }
+
+  /** The query's rows for a period, with the partition column as a date. Runs nothing yet. */
+  Dataset<Row> bind(SparkSession spark, Period period, String partitionBy) {
+    Dataset<Row> rows;
+    try {
+      requireQuery(spark.sessionState().sqlParser());
+      rows =
+          spark.sql(
+              text,
+              Map.<String, Object>of("period_start", period.start(), "period_end", period.end()));
+    } catch (Exception e) {
+      throw e instanceof AnalysisException refused
+          ? Failure.call(
+              "Spark refused " + file + ": " + Secrets.redact(refused.getSimpleMessage()))
+          : Failure.within(e).orElseGet(() -> Failure.call("Spark refused " + file, e));
+    }
+    StructField date =
+        Stream.of(rows.schema().fields())
+            .filter(field -> field.name().equalsIgnoreCase(partitionBy))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Failure.input(
+                        "The query returns no column "
+                            + partitionBy
+                            + " for --partition-by. Its columns are: "
+                            + Figures.shorten(String.join(", ", rows.columns()), 300)));
+    if (!date.dataType().equals(DataTypes.DateType)) {
+      throw Failure.call(
+          "The query returns "
+              + partitionBy
+              + " as "
+              + date.dataType().simpleString()
+              + ", but --partition-by needs a date. Use CAST(... AS DATE).");
+    } else if (rows.columns().length == 1
+        || Stream.of(rows.columns()).map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+            < rows.columns().length) {
+      throw Failure.call(
+          "The query must return a column besides "
+              + partitionBy
+              + ", and no two of the same name. It returns: "
+              + Figures.shorten(String.join(", ", rows.columns()), 300));
+    }
+    return rows.withColumnRenamed(date.name(), partitionBy);
+  }
+
+  /** Spark would carry out a statement such as INSERT or a script at once, past every check. */
+  private void requireQuery(ParserInterface parser) throws AnalysisException {
+    LogicalPlan plan = parser.parsePlan(text);
+    if (plan.exists(
+        node ->
+            node instanceof Command
+                || node instanceof ParsedStatement
+                || node.nodeName().equals("InsertIntoDir"))) {
+      throw Failure.call(
+          file + " holds a statement, not a query. Write one SELECT: Evenkeel publishes its rows.");
+    }
+    parser.parseQuery(text);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.evenkeel.spark.publish;
+
+import dev.evenkeel.spark.storage.Location;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.ParquetReader;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.parquet.io.OutputFile;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
+
+/** Writes and reads Parquet files on the driver, with Spark's own encoding of rows. */
+final class HeldParquet {
+  /** Spark's encoders take no defaults: its file format sets these for them. */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.parquet.writeLegacyFormat", "false",
+          "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
+          "spark.sql.parquet.fieldId.write.enabled", "true",
+          "spark.sql.parquet.variant.annotateLogicalType.enabled", "true",
+          "spark.sql.parquet.binaryAsString", "false",
+          "spark.sql.parquet.int96AsTimestamp", "true",
+          "spark.sql.caseSensitive", "true",
+          "spark.sql.parquet.inferTimestampNTZ.enabled", "true",
+          "spark.sql.legacy.parquet.nanosAsLong", "false");
+
+  private final Configuration conf;
+  private final StructType schema;
+
+  HeldParquet(Configuration base, StructType schema) {
+    this.schema = schema;
+    conf = new Configuration(base);
+    SETTINGS.forEach(conf::set);
+    ParquetWriteSupport.setSchema(schema, conf);
+    conf.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), schema.json());
+  }
+
+  void write(Location file, List<Row> rows) throws IOException {
+    Function<Row, InternalRow> encode = toInternal(schema);
+    try (ParquetWriter<InternalRow> writer =
+        new Builder(HadoopOutputFile.fromPath(file.path(), conf))
+            .withConf(conf)
+            .withCompressionCodec(CompressionCodecName.SNAPPY)
+            .build()) {
+      for (Row row : rows) {
+        writer.write(encode.apply(row));
+      }
+    }
+  }
+
+  List<Row> read(Location file) throws IOException {
+    Function1<Object, Object> decode = CatalystTypeConverters.createToScalaConverter(schema);
+    List<Row> rows = new ArrayList<>();
+    try (ParquetReader<InternalRow> reader =
+        ParquetReader.builder(new ParquetReadSupport(), file.path()).withConf(conf).build()) {
+      for (InternalRow row = reader.read(); row != null; row = reader.read()) {
+        rows.add((Row) decode.apply(row));
+      }
+    }
+    return rows;
+  }
+
+  static Function<Row, InternalRow> toInternal(StructType schema) {
+    Function1<Object, Object> encode = CatalystTypeConverters.createToCatalystConverter(schema);
+    return row -> (InternalRow) encode.apply(row);
+  }
+
+  private static final class Builder extends ParquetWriter.Builder<InternalRow, Builder> {
+    Builder(OutputFile file) {
+      super(file);
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // The only form that is abstract.
+    protected WriteSupport<InternalRow> getWriteSupport(Configuration conf) {
+      return new ParquetWriteSupport();
+    }
+  }
+}

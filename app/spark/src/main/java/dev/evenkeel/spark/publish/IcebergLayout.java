@@ -1,0 +1,260 @@
+package dev.evenkeel.spark.publish;
+
+import static org.apache.spark.sql.functions.lit;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.RunReport;
+import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.Plans;
+import dev.evenkeel.spark.storage.Location;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.parquet.ParquetUtil;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.spark.source.SparkTable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** An Iceberg table. A run's files are written where they stay, and one commit makes them count. */
+final class IcebergLayout implements Layout {
+  /** The names in a snapshot's summary. */
+  static final String RUN_ID = "evenkeel.run-id";
+
+  static final String PERIOD = "evenkeel.period";
+
+  private final IcebergCatalog catalog;
+  private final Ledger ledger;
+  private final String column;
+
+  /** The workspace whose commit went through, and which therefore left nothing to clear. */
+  private @Nullable Location committed;
+
+  IcebergLayout(IcebergCatalog catalog, Ledger ledger, String column) {
+    this.catalog = catalog;
+    this.ledger = ledger;
+    this.column = column;
+  }
+
+  IcebergCatalog catalog() {
+    return catalog;
+  }
+
+  String column() {
+    return column;
+  }
+
+  @Override
+  public Staging staging(Location workspace) {
+    return new Staging(catalog.root().resolve("data/" + workspace.name()), column, Format.ICEBERG);
+  }
+
+  @Override
+  public void admit(Staging.Written written) throws IOException {
+    // A transaction that is never committed tries the columns and changes nothing.
+    adopt(schemaOf(written), catalog.loadOrCreate(schemaOf(written), column).newTransaction());
+  }
+
+  private static Schema schemaOf(Staging.Written written) {
+    return SparkSchemaUtil.convert(written.rows().schema().asNullable());
+  }
+
+  @Override
+  public void replace(Workspace workspace, Staging.Written written, RunReport report)
+      throws IOException {
+    Schema schema = schemaOf(written);
+    Table table = catalog.loadOrCreate(schema, column);
+    storedReport(report.runId()).write(Json.write(report));
+    commit(
+        workspace,
+        () -> {
+          Transaction change = table.newTransaction();
+          adopt(schema, change);
+          OverwriteFiles overwrite =
+              change
+                  .newOverwrite()
+                  .overwriteByRowFilter(IcebergFiles.within(column, workspace.period()));
+          written
+              .files()
+              .forEach(
+                  (day, files) ->
+                      files.forEach(
+                          file -> overwrite.addFile(describe(change.table(), day, file))));
+          overwrite
+              .set(RUN_ID, report.runId())
+              .set(PERIOD, report.period().toString())
+              .set("evenkeel.checksum", report.checksum())
+              .commit();
+          change.commitTransaction();
+        });
+  }
+
+  /** Adds new columns, which Iceberg adds to the name mapping too. */
+  private static void adopt(Schema schema, Transaction change) {
+    try {
+      UpdateSchema union = change.updateSchema().unionByNameWith(schema);
+      if (!union.apply().sameSchema(change.table().schema())) {
+        union.commit();
+      }
+    } catch (IllegalArgumentException e) {
+      throw Failure.input("The result's columns do not fit the table's", e);
+    }
+  }
+
+  private static DataFile describe(Table table, LocalDate day, FileStatus file) {
+    PartitionData partition = new PartitionData(table.spec().partitionType());
+    partition.set(0, (int) day.toEpochDay());
+    String path = file.getPath().toString();
+    return DataFiles.builder(table.spec())
+        .withPath(path)
+        .withFormat(FileFormat.PARQUET)
+        .withFileSizeInBytes(file.getLen())
+        .withPartition(partition)
+        .withMetrics(
+            ParquetUtil.fileMetrics(
+                table.io().newInputFile(path, file.getLen()),
+                MetricsConfig.forTable(table),
+                MappingUtil.create(table.schema())))
+        .build();
+  }
+
+  void commit(Workspace workspace, Runnable change) {
+    catalog.io().noteIn(workspace);
+    try {
+      catalog.change(change);
+      committed = workspace.folder();
+    } catch (RuntimeException e) {
+      if (Failure.chain(e).stream()
+          .anyMatch(
+              cause ->
+                  cause instanceof CommitStateUnknownException || cause instanceof SQLException)) {
+        workspace.doubt();
+      }
+      throw e;
+    } finally {
+      catalog.io().noteIn(null);
+    }
+  }
+
+  /** The report that a rollback to this run's result brings back. */
+  Location storedReport(String runId) {
+    return ledger.resolve("history/" + runId + ".json");
+  }
+
+  /** Only what no snapshot needs goes, so it does not matter whether the commit went through. */
+  @Override
+  public void settle(Workspace workspace, Location remains) throws IOException {
+    if (remains.equals(committed)) {
+      return;
+    }
+    Location data = staging(remains).folder();
+    List<FileStatus> journal = remains.resolve(JournalingFileIO.JOURNAL).list();
+    Optional<Table> table = catalog.load();
+    Set<String> needed = table.isPresent() ? IcebergFiles.reachable(table.get()) : Set.of();
+    boolean landed = needed.stream().anyMatch(file -> file.startsWith(data.path() + "/"));
+    if (!landed) {
+      data.delete();
+    }
+    for (FileStatus entry : journal) {
+      Location file = catalog.root().resolve("metadata/" + entry.getPath().getName());
+      if (needed.contains(file.path().toString())) {
+        landed = true;
+      } else {
+        file.delete();
+      }
+    }
+    if (!landed) {
+      storedReport(remains.name().substring(remains.name().indexOf('_') + 1)).delete();
+    }
+  }
+
+  @Override
+  public List<Partition> partitions(Period period) throws IOException {
+    Optional<Table> table = catalog.load().filter(found -> found.currentSnapshot() != null);
+    if (table.isEmpty()) {
+      return List.of();
+    }
+    Map<Integer, List<DataFile>> byDay =
+        IcebergFiles.matching(
+                table.get(), table.get().currentSnapshot(), IcebergFiles.within(column, period))
+            .stream()
+            .map(FileScanTask::file)
+            .collect(
+                Collectors.groupingBy(
+                    file -> file.partition().get(0, Integer.class),
+                    TreeMap::new,
+                    Collectors.toList()));
+    return byDay.entrySet().stream()
+        .<Partition>map(
+            day ->
+                new Day(
+                    this,
+                    table.get(),
+                    table.get().currentSnapshot().snapshotId(),
+                    LocalDate.ofEpochDay(day.getKey()),
+                    day.getValue()))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    catalog.close();
+  }
+
+  private record Day(
+      IcebergLayout layout, Table table, long snapshot, LocalDate day, List<DataFile> files)
+      implements Partition {
+    @Override
+    public List<Long> sizes() {
+      return files.stream().map(DataFile::fileSizeInBytes).toList();
+    }
+
+    /** Through Iceberg's own reader, which knows of renamed columns and deleted rows. */
+    @Override
+    public Dataset<Row> read(SparkSession spark) {
+      return Plans.rows(
+              spark,
+              DataSourceV2Relation.create(new SparkTable(table), Option.empty(), Option.empty()))
+          .filter(Columns.named(layout.column).equalTo(lit(day)));
+    }
+
+    @Override
+    public void swap(Workspace workspace, List<FileStatus> compacted) {
+      layout.commit(
+          workspace,
+          () -> {
+            RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(snapshot);
+            files.forEach(rewrite::deleteFile);
+            compacted.forEach(file -> rewrite.addFile(describe(table, day, file)));
+            rewrite.commit();
+          });
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.evenkeel.spark.publish;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.hadoop.HadoopFileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes each metadata file in the run's workspace before Iceberg writes it. After a crash, exactly
+ * those files can be cleared, with no guess about what another writer has under way.
+ */
+final class JournalingFileIO extends HadoopFileIO {
+  static final String JOURNAL = "metadata";
+
+  private transient volatile @Nullable Workspace workspace;
+
+  JournalingFileIO(Configuration conf) {
+    super(conf);
+  }
+
+  void noteIn(@Nullable Workspace current) {
+    workspace = current;
+  }
+
+  @Override
+  public OutputFile newOutputFile(String path) {
+    Workspace current = workspace;
+    if (current != null) {
+      try {
+        current.step("writing the commit's metadata");
+        current
+            .folder()
+            .resolve(JOURNAL)
+            .resolve(path.substring(path.lastIndexOf('/') + 1))
+            .write("");
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return super.newOutputFile(path);
+  }
+}

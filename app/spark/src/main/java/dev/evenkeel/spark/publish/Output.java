@@ -1,0 +1,141 @@
+package dev.evenkeel.spark.publish;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Progress;
+import dev.evenkeel.model.RunReport;
+import dev.evenkeel.spark.storage.Location;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A table that runs publish to, in either format, on a disk or on S3. */
+public final class Output implements Closeable {
+  private static final Pattern DATE_FOLDER = Pattern.compile("([^=_.][^=]*)=\\d{4}-\\d\\d-\\d\\d");
+
+  private final Location root;
+  private final Ledger ledger;
+  private final Owner owner;
+  private final Layout layout;
+
+  private Output(Location root, Destination destination, Owner owner) throws IOException {
+    if (root.local().isEmpty() && !root.isOnS3()) {
+      throw Failure.call("The output " + root + " is neither on a disk nor on S3.");
+    } else if (!owner.partitionColumn().matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_ -]*")) {
+      throw Failure.call(
+          "'"
+              + owner.partitionColumn()
+              + "' cannot name folders. Use a partition column of letters, digits and underscores"
+              + " that starts with a letter.");
+    }
+    this.root = root;
+    this.owner = owner;
+    ledger = new Ledger(root);
+    layout =
+        owner.format() == Format.PARQUET
+            ? new ParquetLayout(root, owner.partitionColumn(), ledger)
+            : new IcebergLayout(
+                new IcebergCatalog(root, ledger, destination), ledger, owner.partitionColumn());
+  }
+
+  /** Opens it for a job, and refuses it if it holds anything else. Changes no data. */
+  public static Output forJob(Location root, Destination destination, Owner job)
+      throws IOException {
+    Ledger ledger = new Ledger(root);
+    Owner owner =
+        job.in(
+            requireNonNullElse(
+                destination.format(), ledger.owner().map(Owner::format).orElse(Format.PARQUET)));
+    ledger.requireFreeFor(owner);
+    return new Output(root, destination, owner);
+  }
+
+  /** Opens an output, or anyone's folders of Parquet files by date. */
+  public static Output existing(Location root, Destination destination) throws IOException {
+    Optional<Owner> owner = new Ledger(root).owner();
+    if (owner.isPresent()) {
+      return new Output(root, destination, owner.get());
+    }
+    String column =
+        root.list().stream()
+            .map(entry -> DATE_FOLDER.matcher(entry.getPath().getName()))
+            .filter(Matcher::matches)
+            .map(name -> name.group(1))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Failure.input(
+                        root
+                            + " is no output of Evenkeel's and has no folders such as"
+                            + " date=2024-01-15. Check --output."));
+    // Their logs name the files, and would not survive a change to them.
+    for (String log : List.of("_delta_log", "_spark_metadata", ".hoodie", "../metadata")) {
+      if (root.resolve(log).status().isPresent()) {
+        throw Failure.input(
+            root
+                + " belongs to a table that keeps a list of its files in "
+                + log
+                + ". Use that format's own tools.");
+      }
+    }
+    return new Output(root, destination, Owner.of("foreign", null, column));
+  }
+
+  public Format format() {
+    return owner.format();
+  }
+
+  /** Claims the output, and waits for runs that overlap the period. */
+  public Draft draft(Period period, String runId, Progress progress) throws IOException {
+    ledger.claim(owner);
+    return new Draft(ledger, layout, workspace(period, runId, progress));
+  }
+
+  /** The report of the period's last run, if its result is complete and still stands. */
+  public Optional<RunReport> standingReport(Period period) throws IOException {
+    Optional<RunReport> report = ledger.standingReport(period);
+    return report.isPresent()
+            && layout instanceof ParquetLayout folders
+            && folders.days(period).size() != report.get().daysWritten()
+        ? Optional.empty()
+        : report;
+  }
+
+  /** Its earlier results. Refuses a Parquet output, which keeps none. */
+  public History history() {
+    if (layout instanceof IcebergLayout iceberg) {
+      return new History(this, iceberg, ledger);
+    }
+    throw Failure.input(
+        root
+            + " is a Parquet output, which keeps no earlier results. Run the period again, or"
+            + " publish with --format iceberg.");
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  Workspace workspace(Period period, String runId, Progress progress) throws IOException {
+    return new Workspace(ledger, layout, period, runId, progress);
+  }
+
+  boolean hasRemains(Period period) throws IOException {
+    return !ledger.workspaces(period).isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return root.toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    layout.close();
+  }
+}

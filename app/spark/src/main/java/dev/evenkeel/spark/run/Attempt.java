@@ -1,0 +1,192 @@
+package dev.evenkeel.spark.run;
+
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.Progress;
+import dev.evenkeel.model.RunReport;
+import dev.evenkeel.model.RunReport.Check;
+import dev.evenkeel.model.Strategy;
+import dev.evenkeel.model.Version;
+import dev.evenkeel.spark.checks.Checks;
+import dev.evenkeel.spark.checks.RowCounts;
+import dev.evenkeel.spark.input.DataFile;
+import dev.evenkeel.spark.publish.Contents;
+import dev.evenkeel.spark.publish.Draft;
+import dev.evenkeel.spark.publish.Output;
+import dev.evenkeel.spark.publish.Result;
+import dev.evenkeel.spark.publish.Warehouse;
+import dev.evenkeel.spark.publish.WarehouseLoad;
+import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.ExecutedJoins;
+import dev.evenkeel.spark.session.Sessions;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.spark.sql.SparkSession;
+
+/** The part of a run that needs Spark: transform, check, publish. */
+final class Attempt {
+  private final SparkSession spark;
+  private final Job job;
+  private final RunRequest request;
+  private final Stopwatch watch;
+  private final Progress progress;
+  private final String runId = UUID.randomUUID().toString();
+  private final List<Check> checks = new ArrayList<>();
+
+  Attempt(SparkSession spark, Job job, RunRequest request, Stopwatch watch, Progress progress) {
+    this.spark = spark;
+    this.job = job;
+    this.request = request;
+    this.watch = watch;
+    this.progress = progress;
+  }
+
+  RunReport publishTo(Output output) throws IOException {
+    Period period = request.period();
+    watch.begin(
+        "transform",
+        "Reading "
+            + Figures.count(job.inputFiles().size(), "file")
+            + " ("
+            + Figures.bytes(job.inputBytes())
+            + ")");
+    try (ExecutedJoins joins = ExecutedJoins.watch(spark);
+        Transformed result = job.transform(spark, request.strategy())) {
+      FactsFile.write(result, null, progress);
+      if (result.keptByMonth() != null) {
+        checks.addAll(
+            Checks.ofInput(period, result.parts(), result.keptByMonth(), request.limits()));
+      }
+      try (Draft draft = output.draft(period, runId, progress)) {
+        watch.begin("write", "Writing the result");
+        Result written = draft.write(result.rows());
+        List<String> operators = joins.operators();
+        result.close();
+        watch.begin("check_output", "Checking it");
+        Contents contents = check(result, written);
+        RunReport report =
+            report(result, contents, draft.days().size(), operators, joins.engine(), output);
+        progress.step("Publishing it");
+        publish(draft, written, report);
+        FactsFile.write(result, contents.rows(), progress);
+        return report;
+      }
+    }
+  }
+
+  private Contents check(Transformed result, Result written) {
+    Contents contents = Contents.of(written, result.countColumn());
+    if (result.keptByMonth() == null) {
+      checks.addAll(
+          Checks.ofInput(
+              request.period(), result.parts(), rowsByMonth(written, contents), request.limits()));
+    }
+    if (result.countColumn() != null) {
+      checks.add(Checks.ofOutput(result.counts().kept(), result.countColumn(), contents.total()));
+    }
+    if (request.extras().contains(RunRequest.Extra.VERIFY)) {
+      watch.begin("verify", "Running it the plain way too");
+      try (Transformed plain = job.transform(spark, Strategy.NONE)) {
+        checks.add(Checks.sameRows(contents, Contents.of(plain.rows(), plain.countColumn())));
+      }
+    }
+    return contents;
+  }
+
+  private Map<YearMonth, Long> rowsByMonth(Result written, Contents contents) {
+    List<YearMonth> months = request.period().months();
+    if (months.size() == 1) {
+      return Map.of(months.get(0), contents.rows());
+    }
+    Map<YearMonth, Long> rows = new HashMap<>();
+    String column = job.owner().partitionColumn();
+    if (written instanceof Result.Distributed table) {
+      table
+          .rows()
+          .groupBy(Columns.named(column))
+          .count()
+          .collectAsList()
+          .forEach(
+              day -> rows.merge(YearMonth.from(day.getLocalDate(0)), day.getLong(1), Long::sum));
+    } else {
+      written
+          .iterator()
+          .forEachRemaining(
+              row ->
+                  rows.merge(
+                      YearMonth.from(row.getLocalDate(written.schema().fieldIndex(column))),
+                      1L,
+                      Long::sum));
+    }
+    return rows;
+  }
+
+  /**
+   * The warehouse is loaded before the files change, so that its failure leaves both as they were.
+   */
+  private void publish(Draft draft, Result written, RunReport report) throws IOException {
+    Warehouse warehouse = request.warehouse();
+    if (warehouse == null) {
+      draft.publish(report, () -> {});
+      return;
+    }
+    try (WarehouseLoad load = new WarehouseLoad(warehouse)) {
+      progress.update("loading " + warehouse.table());
+      load.prepare(written, job.owner().partitionColumn(), request.period());
+      draft.publish(report, load::commit);
+    }
+  }
+
+  private RunReport report(
+      Transformed result,
+      Contents contents,
+      int days,
+      List<String> joins,
+      String engine,
+      Output output) {
+    RowCounts counts = result.counts();
+    String reason = result.strategyReason();
+    if (result.strategy() == Strategy.AQE) {
+      reason +=
+          joins.stream().anyMatch(join -> join.contains("skew=true"))
+              ? "; Spark split the large partitions"
+              : "; Spark split no partition";
+    }
+    return new RunReport(
+        RunReport.FORMAT_VERSION,
+        runId,
+        job.owner().job(),
+        job.owner().service(),
+        request.period(),
+        counts.read(),
+        counts.kept(),
+        counts.dropped(),
+        counts.flagged(),
+        result.negativeFareTotal(),
+        contents.rows(),
+        days,
+        contents.checksum(),
+        result.strategy().toString(),
+        reason,
+        joins,
+        engine,
+        result.hotKeys(),
+        checks,
+        job.inputFiles().stream().map(DataFile::describe).toList(),
+        output.toString(),
+        output.format().toString(),
+        Version.CURRENT,
+        Fingerprint.of(job, request),
+        Sessions.eventLog(spark).orElse(null),
+        watch.startedAt(),
+        Instant.now().truncatedTo(ChronoUnit.MILLIS),
+        watch.timings());
+  }
+}

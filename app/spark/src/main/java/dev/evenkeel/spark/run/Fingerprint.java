@@ -1,0 +1,35 @@
+package dev.evenkeel.spark.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Version;
+import dev.evenkeel.spark.input.DataFile;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** A hash of all that decides a run's result, by which an unchanged period is recognized. */
+final class Fingerprint {
+  private Fingerprint() {}
+
+  static String of(Job job, RunRequest request) {
+    // Other settings, such as a pod's name or a key, differ between runs and change no row.
+    Map<String, String> conf = new TreeMap<>(request.spark().conf());
+    conf.keySet().removeIf(key -> !key.startsWith("spark.sql."));
+    String facts =
+        Json.write(
+            List.of(
+                Version.CURRENT,
+                job.owner().describe(),
+                job.settings(),
+                request.period(),
+                request.strategy(),
+                request.limits(),
+                conf,
+                String.valueOf(request.warehouse()),
+                job.inputFiles().stream().map(DataFile::describe).toList()));
+    return UUID.nameUUIDFromBytes(facts.getBytes(UTF_8)).toString().replace("-", "");
+  }
+}

@@ -1,0 +1,10 @@
+package dev.evenkeel.spark.run;
+
+import dev.evenkeel.model.RunReport;
+
+/**
+ * How a run ended.
+ *
+ * @param skipped whether the stored result was current, in which case the report is the stored one
+ */
+public record Finished(RunReport report, boolean skipped) {}

@@ -1,0 +1,60 @@
+"""The benchmarks' input, which is generated once and then kept."""
+
+import subprocess
+
+import duckdb
+from race import DIR, EVENKEEL
+
+DAY = "2024-01-15"
+
+# TLC's 19 columns with values that hash the row's number, so that they compress as real ones do.
+# Zones follow a power law. About 1.5% of fares are negative, and 5% of passenger counts null.
+TRIPS = """
+SELECT (1 + r(i, 1) * 1.99)::INT VendorID,
+  DATE '{month}-01' + to_seconds((r(i, 2) * day(last_day(DATE '{month}-01')) * 86400)::BIGINT - 60)
+    AS tpep_pickup_datetime,
+  tpep_pickup_datetime + to_seconds((r(i, 3) * 3600)::INT) tpep_dropoff_datetime,
+  if(r(i, 4) < 0.05, NULL, (r(i, 5) ** 3 * 6)::BIGINT) passenger_count,
+  round(r(i, 6) ** 3 * 30, 2) trip_distance, 1::BIGINT RatecodeID, 'N' store_and_fwd_flag,
+  (1 + r(i, 7) ** 2 * 264)::INT PULocationID, (1 + r(i, 8) * 264)::INT DOLocationID,
+  (1 + r(i, 9) * 3)::BIGINT payment_type,
+  round((3 + r(i, 10) ** 2 * 90) * if(r(i, 11) < 0.015, -1, 1), 2) fare_amount,
+  (r(i, 12) * 5)::INT * 0.5::DOUBLE extra, 0.5::DOUBLE mta_tax, round(r(i, 13) ** 2 * 15, 2) tip_amount,
+  if(r(i, 14) < 0.07, 6.94, 0)::DOUBLE tolls_amount, 1.0::DOUBLE improvement_surcharge,
+  round(fare_amount + extra + tip_amount + tolls_amount + 1.5, 2) total_amount,
+  2.5::DOUBLE congestion_surcharge, if(r(i, 15) < 0.08, 1.75, 0)::DOUBLE Airport_fee
+FROM (SELECT range + {offset} i FROM range({rows}))
+"""
+
+
+def trips(rows, months=1):
+    """A folder of TLC-named files for the first months of 2024, with a lookup."""
+    folder = DIR / f"trips-{rows}x{months}"
+    lookup = folder / "taxi_zone_lookup.csv"
+    if not lookup.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        db = duckdb.connect()
+        db.sql("SET enable_progress_bar = false")
+        db.sql("CREATE MACRO r(i, n) AS hash(i * 16 + n) / 18446744073709551616.0")
+        for number in range(months):
+            month = f"2024-{number + 1:02}"
+            query = TRIPS.format(month=month, rows=rows, offset=number * rows)
+            file = folder / f"yellow_tripdata_{month}.parquet"
+            db.sql(f"COPY ({query}) TO '{file}' (ROW_GROUP_SIZE 1048576, COMPRESSION zstd)")
+        zones = (f"{zone},Borough {zone % 6},Zone {zone},Made up\n" for zone in range(1, 264))
+        lookup.write_text("LocationID,Borough,Zone,service_zone\n" + "".join(zones))
+    return folder
+
+
+def sample(job, rows, hot_share, keys=2_000_000):
+    """A folder of one day's facts and their dimension, from the product's own generator."""
+    folder = DIR / f"{job}-{rows}-{hot_share}"
+    if not (folder / "done").exists():
+        options = f"--rows {rows} --keys {keys} --hot-share {hot_share} --period {DAY}".split()
+        subprocess.run(
+            [EVENKEEL, "generate", job, *options, "--out", folder, "--log-dir", DIR / "logs"],
+            check=True,
+            capture_output=True,
+        )
+        (folder / "done").touch()
+    return folder

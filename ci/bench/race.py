@@ -1,0 +1,120 @@
+"""Times whole processes side by side, and checks that their results are equal."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import duckdb
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILT = ROOT / "app/cli/target/evenkeel"
+EVENKEEL = BUILT / "bin/evenkeel"
+DIR = Path(os.environ.get("BENCH_DIR", ROOT / "target/bench"))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
+HEAP = "-Xmx2g"
+ENV = os.environ | {"EVENKEEL_JAVA_OPTS": HEAP, "EVENKEEL_LOG_DIR": str(DIR / "logs")}
+
+
+@dataclass
+class Entrant:
+    """Commands that count as one, and where they write."""
+
+    name: str
+    commands: list
+    output: Path | None = None
+    seconds: list = field(default_factory=list)
+    reports: list = field(default_factory=list)
+
+    @property
+    def median(self):
+        return statistics.median(self.seconds)
+
+    def run(self):
+        if self.output:
+            shutil.rmtree(self.output, ignore_errors=True)
+        report = DIR / "report.json"
+        report.unlink(missing_ok=True)
+        start = time.perf_counter()
+        for command in self.commands:
+            finish(launch(command))
+        self.seconds.append(time.perf_counter() - start)
+        if report.exists():
+            self.reports.append(json.loads(report.read_text()))
+
+
+def launch(command):
+    DIR.mkdir(parents=True, exist_ok=True)
+    with open(DIR / "last.log", "w") as log:
+        return subprocess.Popen([str(word) for word in command], env=ENV, stdout=log, stderr=log)
+
+
+def finish(process):
+    """Waits for it, and returns its CPU seconds."""
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{' '.join(process.args)} failed. See {DIR / 'last.log'}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def output(name):
+    return DIR / "out" / name.replace(" ", "-")
+
+
+def evenkeel(name, *calls):
+    out = output(name)
+    tail = ["--output", out, "--report", DIR / "report.json"]
+    return Entrant(name, [[EVENKEEL, "run", *call, *tail] for call in calls], out)
+
+
+def spark(name, *args):
+    """Straightforward Spark, on the same JVM, jars and heap."""
+    java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
+    classpath = f"{ROOT}/ci/bench/target/classes:{BUILT}/spark/*"
+    command = [java, f"@{BUILT}/conf/spark.jvm", HEAP, "-cp", classpath]
+    out = output(name)
+    return Entrant(name, [[*command, "dev.evenkeel.bench.Straightforward", *args, out]], out)
+
+
+def duck(query, partition):
+    out = output("DuckDB")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    copy = f"COPY ({query}) TO '{out}' (FORMAT parquet, PARTITION_BY {partition})"
+    program = "import duckdb, sys; duckdb.sql(sys.argv[1])"
+    return Entrant("DuckDB", [[sys.executable, "-c", program, copy]], out)
+
+
+def race(title, *entrants):
+    """Runs them in turn, round after round, and prints each one's median against the first's."""
+    for number in range(ROUNDS):
+        for entrant in entrants if number % 2 == 0 else reversed(entrants):
+            entrant.run()
+    print(f"\n{title}")
+    for entrant in entrants:
+        times = " ".join(f"{seconds:.2f}" for seconds in entrant.seconds)
+        speed = entrants[0].median / entrant.median
+        print(f"  {entrant.name:24} {entrant.median:7.2f} s  {speed:6.2f} times as fast  ({times})")
+    sys.stdout.flush()
+
+
+def require_equal(*entrants):
+    def rows(entrant):
+        table = f"read_parquet('{entrant.output}/*=*/*.parquet', hive_partitioning = true)"
+        columns = ", ".join(sorted(duckdb.sql(f"FROM {table}").columns))
+        return duckdb.sql(f"SELECT {columns} FROM {table} ORDER BY ALL").fetchall()
+
+    expected = rows(entrants[0])
+    for entrant in entrants[1:]:
+        if not expected or rows(entrant) != expected:
+            sys.exit(f"The rows of {entrant.name} differ from those of {entrants[0].name}.")
+    print(f"  all give the same {len(expected):,} rows", flush=True)
+
+
+def analyze(report):
+    command = [EVENKEEL, "analyze", report["event_log"], "--json"]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
