@@ -1,4 +1,4 @@
-# trips, or custom for a job of your own.
+# trips, engagement, revenue, sql, or custom for a job of your own.
 job: trips
 # Tells two uses of one job apart, such as yellow and green. Default: the job.
 name: ""
@@ -34,18 +34,42 @@ sla:
   timeZone: UTC
 
 input:
-  # Default: /data/input/<job>.
+  # A path or s3a://BUCKET/PATH. Default: /data/input/trips, /data/input/engagement/events or
+  # /data/input/revenue/transactions.
   path: ""
-  # A first step that fills the path: none, download or generate.
+  # How long to wait for input that is missing or still arriving, such as 2h.
+  waitFor: ""
+  # A first step that fills the path, which must be on a disk: none, download (trips) or generate.
   prepare: none
   # Rows to generate for each month.
   rows: 2000000
+  # The part of the generated rows that goes to one key.
+  hotShare: 0.7
   # A mirror to download from. Default: TLC's own address.
   baseUrl: ""
 
 output:
-  # Default: /data/output/<name>.
+  # A path or s3a://BUCKET/PATH. Default: /data/output/<name>.
   path: ""
+  # parquet or iceberg. Default: the output's own, or parquet for a new one.
+  format: ""
+  # Iceberg's catalog, such as jdbc:postgresql://db/lake?user=evenkeel. Its password is
+  # EVENKEEL_CATALOG_PASSWORD in secretEnv. Default: a SQLite file in the output, for one node only.
+  catalog: ""
+  # The table's name there. Default: evenkeel.<the output's folder>.
+  catalogTable: ""
+
+# A table that also gets each period. Its password is EVENKEEL_WAREHOUSE_PASSWORD in secretEnv.
+warehouse:
+  url: ""
+  table: ""
+
+s3:
+  # The address of a server other than AWS's.
+  endpoint: ""
+  region: ""
+  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Without it, the service account's role is used.
+  secret: ""
 
 trips:
   # yellow or green. Default: as the files show; yellow for the first step.
@@ -53,7 +77,25 @@ trips:
   # Default: taxi_zone_lookup.csv in the input path.
   zones: ""
 
-# How Evenkeel's jobs join. Default: auto.
+engagement:
+  # Default: the folder users beside the input path.
+  users: ""
+
+revenue:
+  # Default: the folder products beside the input path.
+  products: ""
+
+sql:
+  # The query's text, of up to 100,000 characters: --set-file sql.query=FILE.
+  query: ""
+  # NAME: path. input.prepare: generate makes clicks and users in /data/input/sql.
+  tables: {}
+  # The result's date column.
+  partitionBy: date
+  # How many days before the period are read too.
+  historyDays: 0
+
+# How Evenkeel's jobs join: auto (the default), none, broadcast, aqe, salt or isolate.
 strategy: ""
 # Further arguments for the job. {period}, {period_start}, {period_end} (exclusive) and {run} are filled in.
 args: []
@@ -115,7 +157,7 @@ ui:
   service: false
 
 data:
-  # The claim mounted at /data. Empty mounts none, and archives no event log.
+  # The claim mounted at /data. Empty mounts none.
   claim: evenkeel-data
 
 serviceAccounts:
@@ -135,6 +177,9 @@ podSecurityContext:
 exporter:
   # For an address with a password, leave this empty and put EVENKEEL_PUSHGATEWAY in secretEnv.
   pushgateway: http://evenkeel-pushgateway:9091
+  # Where <name>/<run> keeps the event log and its analysis: a path or s3a://BUCKET/PATH.
+  # Default: /data/runs, or nowhere without data.claim.
+  archive: ""
   # Report hashes of hot keys' values. EVENKEEL_HASH_SECRET in secretEnv keys them.
   hashKeys: false
   # Further options for evenkeel export, such as ["--skew-ratio", "8"].
@@ -155,6 +200,8 @@ schedule:
   since: ""
   # How many runs of one period the schedule starts before it leaves it to a person.
   attempts: 3
+  # How often a period that has succeeded is run with --skip-if-current. Empty for never.
+  recheck: 24h
 
 # Read by Argo CD's ApplicationSet, not by the chart: the Git revision to take the chart from.
 chart:

@@ -11,7 +11,21 @@ capabilities:
 {{- include "run.text" . | replace "$" "$$" | quote -}}
 {{- end -}}
 
+{{- define "run.s3Env" -}}
+{{- range $name, $value := dict "AWS_ENDPOINT_URL_S3" .Values.s3.endpoint "AWS_REGION" .Values.s3.region }}
+{{- with $value }}
+- {name: {{ $name }}, value: {{ include "run.literal" . }}}
+{{- end }}
+{{- end }}
+{{- with $secret := .Values.s3.secret }}
+{{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
+- {name: {{ . }}, valueFrom: {secretKeyRef: {name: {{ quote $secret }}, key: {{ . }}}}}
+{{- end }}
+{{- end }}
+{{- end -}}
+
 {{- define "run.userEnv" -}}
+{{- include "run.s3Env" . }}
 {{- range $name, $value := .Values.env }}
 - name: {{ quote $name }}
   value: {{ include "run.literal" $value }}
@@ -42,7 +56,12 @@ metadata:
   labels:
     {{- include "run.labels" .root | nindent 4 }}
     evenkeel.dev/role: {{ .role }}
-  {{- with $values.podAnnotations }}
+  {{- $annotations := $values.podAnnotations }}
+  {{- if and (eq $values.job "sql") (eq .role "driver") }}
+  {{- /* In the run itself, so that it never changes and every copy of the run has it. */}}
+  {{- $annotations = merge (dict "evenkeel.dev/query" (include "run.query" .root)) $annotations }}
+  {{- end }}
+  {{- with $annotations }}
   annotations: {{ toJson . }}
   {{- end }}
 spec:
@@ -116,6 +135,11 @@ securityContext:
 {{- define "run.driverPod" -}}
 {{ include "run.podBasics" (dict "root" . "role" "driver") }}
     - {name: events, emptyDir: {}}
+    {{- if eq .Values.job "sql" }}
+    - name: query
+      downwardAPI:
+        items: [{path: query.sql, fieldRef: {fieldPath: "metadata.annotations['evenkeel.dev/query']"}}]
+    {{- end }}
   activeDeadlineSeconds: {{ include "run.seconds" .Values.deadline }}
   # The driver and then the sidecar need time to stop.
   terminationGracePeriodSeconds: 60
@@ -138,10 +162,15 @@ securityContext:
       volumeMounts:
         {{- include "run.mounts" . | nindent 8 }}
         - {name: events, mountPath: /var/evenkeel}
+        {{- if eq .Values.job "sql" }}
+        - {name: query, mountPath: /etc/evenkeel-sql}
+        {{- end }}
 {{- end -}}
 
 {{/* A native sidecar. It comes first, so that it reports a first step that fails, too. */}}
 {{- define "run.exporter" -}}
+{{- $archive := .Values.exporter.archive | default (ternary "" "/data/runs" (empty .Values.data.claim)) | trimSuffix "/" -}}
+{{- $onS3 := contains "://" $archive -}}
 name: evenkeel-exporter
 restartPolicy: Always
 {{ include "run.evenkeelContainer" . }}
@@ -160,8 +189,8 @@ args:
   {{- with .Values.sla.duration }}
   - --sla={{ . }}
   {{- end }}
-  {{- if .Values.data.claim }}
-  - --archive=/data/runs/{{ include "run.jobName" . }}/{{ include "run.name" . }}
+  {{- if $archive }}
+  - {{ include "run.literal" (printf "--archive=%s/%s/%s" $archive (include "run.jobName" .) (include "run.name" .)) }}
   {{- end }}
   {{- if .Values.exporter.hashKeys }}
   - --hash-keys
@@ -176,6 +205,9 @@ env:
   {{- range $name, $secret := pick .Values.secretEnv "EVENKEEL_HASH_SECRET" "EVENKEEL_PUSHGATEWAY" }}
   - {name: {{ $name }}, valueFrom: {secretKeyRef: {{ toJson $secret }}}}
   {{- end }}
+  {{- if $onS3 }}
+  {{- include "run.s3Env" . | nindent 2 }}
+  {{- end }}
 # Until it serves, it cannot answer SIGTERM with a last report.
 startupProbe:
   httpGet: {path: /metrics, port: 9464}
@@ -183,33 +215,19 @@ startupProbe:
   timeoutSeconds: 5
   failureThreshold: 300
 resources:
-  requests: {cpu: 20m, memory: 192Mi}
-  limits: {memory: 192Mi}
+  {{- /* The S3 client is about as large as all the rest. */}}
+  {{- $memory := ternary "320Mi" "192Mi" $onS3 }}
+  requests: {cpu: 20m, memory: {{ $memory }}}
+  limits: {memory: {{ $memory }}}
 volumeMounts:
   {{- include "run.mounts" . | nindent 2 }}
   - {name: events, mountPath: /var/evenkeel, readOnly: true}
 {{- end -}}
 
 {{- define "run.prepare" -}}
-{{- if eq .Values.job "custom" -}}
-{{- fail "input.prepare is for Evenkeel's own jobs." -}}
-{{- end -}}
 name: evenkeel-prepare
 {{ include "run.evenkeelContainer" . }}
-args:
-  {{- if eq .Values.input.prepare "download" }}
-  - download
-  {{- with .Values.input.baseUrl }}
-  - {{ include "run.literal" (print "--base-url=" .) }}
-  {{- end }}
-  {{- else }}
-  - generate
-  - {{ .Values.job }}
-  - --rows={{ int64 .Values.input.rows }}
-  {{- end }}
-  - --service={{ .Values.trips.service | default "yellow" }}
-  - --period={{ include "run.period" . }}
-  - {{ include "run.literal" (print "--out=" (include "run.input" .)) }}
+args: {{ include "run.prepareArgs" . }}
 env:
   - {name: EVENKEEL_JAVA_OPTS, value: -Xmx640m}
   - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}

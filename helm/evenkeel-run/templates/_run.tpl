@@ -85,30 +85,6 @@ dev.evenkeel.cli.Main
 {{- ternary .Values.custom.sparkVersion "4.1.4" (eq .Values.job "custom") -}}
 {{- end -}}
 
-{{- define "run.input" -}}
-{{- .Values.input.path | default (print "/data/input/" .Values.job) -}}
-{{- end -}}
-
-{{/* The job's arguments, as a JSON list. */}}
-{{- define "run.args" -}}
-{{- $args := .Values.custom.args -}}
-{{- if ne .Values.job "custom" -}}
-{{- $input := include "run.input" . -}}
-{{- $args = list "run" .Values.job "--period" "{period}" "--input" $input "--output" (.Values.output.path | default (print "/data/output/" (include "run.jobName" .))) -}}
-{{- $args = concat $args (list "--zones" (.Values.trips.zones | default (print $input "/taxi_zone_lookup.csv"))) -}}
-{{- with .Values.trips.service }}{{ $args = concat $args (list "--service" .) }}{{ end -}}
-{{- with .Values.strategy }}{{ $args = concat $args (list "--strategy" .) }}{{ end -}}
-{{- else if .Values.strategy -}}
-{{- fail "strategy is for Evenkeel's own jobs. Give your job Spark settings in conf." -}}
-{{- end -}}
-{{- $days := include "run.days" . | fromJson -}}
-{{- $filled := list -}}
-{{- range concat $args .Values.args -}}
-{{- $filled = append $filled (include "run.text" . | replace "{period}" (include "run.period" $) | replace "{period_start}" $days.start | replace "{period_end}" $days.end | replace "{run}" (include "run.name" $) | replace "$" "$$") -}}
-{{- end -}}
-{{- toJson $filled -}}
-{{- end -}}
-
 {{/* A value as text. YAML's numbers arrive as floats, which would print as 1e+08. */}}
 {{- define "run.text" -}}
 {{- if kindIs "string" . }}{{ . }}{{ else }}{{ toJson . }}{{ end -}}

@@ -8,5 +8,5 @@ metadata:
     evenkeel.dev/template: {{ include "run.jobName" . | quote }}
 data:
   run.json: {{ include "run.object" . | quote }}
-  schedule.json: {{ merge (pick .Values.schedule "every" "after" "lookback" "since" "attempts") (dict "due" .Values.sla.due "time_zone" .Values.sla.timeZone) | toJson | quote }}
+  schedule.json: {{ merge (pick .Values.schedule "every" "after" "lookback" "since" "attempts" "recheck") (dict "due" .Values.sla.due "time_zone" .Values.sla.timeZone) | toJson | quote }}
 {{- end }}
