@@ -26,7 +26,14 @@ class LauncherIT {
   void theDemoIsQuietAndAnotherZoneAndLocaleChangeNothing() throws Exception {
     Call demo = Launch.run(dir, Map.of("TZ", "UTC"), "demo", "--dir", "my demo").succeeded();
     assertThat(demo.out())
-        .contains("1,841 rows", "132 holds 70.1%", dir.resolve("my demo/output").toString());
+        .contains(
+            "1,841 rows",
+            "132 holds 70%",
+            "max/median 20.4",
+            "max/median 1.7",
+            "Before: none",
+            "After: broadcast",
+            dir.resolve("my demo/output").toString());
     assertThat(demo.err()).contains("Starting Spark").doesNotContain("WARN", "INFO", "SLF4J");
 
     Map<String, String> elsewhere =

@@ -68,7 +68,7 @@ class ReferenceWorkloadTest {
     assertThat(month.out())
         .containsPattern("invalid_distance +2,000")
         .containsPattern("132 Zone 132, Queens +1,400,281")
-        .contains("pickup_zone 132 holds 70.1% of rows");
+        .contains("pickup_zone 132 holds 70% of rows");
 
     List<String> rows = table.query("*", "ORDER BY ALL");
     Map<String, String> others = new TreeMap<>(table.files("pickup_date="));

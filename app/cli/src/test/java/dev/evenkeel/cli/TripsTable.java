@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +29,10 @@ record TripsTable(Path dir, Path zones) {
   }
 
   Call run(String period, Object input, Object... more) {
+    return watch(text -> {}, period, input, more);
+  }
+
+  Call watch(Consumer<String> watcher, String period, Object input, Object... more) {
     Stream<Object> paths =
         Stream.of(
             "--input",
@@ -40,7 +45,8 @@ record TripsTable(Path dir, Path zones) {
             dir.resolve("report.json"),
             "--log-dir",
             dir.resolve("logs"));
-    return Call.of("run trips --period " + period, Stream.concat(paths, Stream.of(more)).toArray());
+    return Call.watched(
+        watcher, "run trips --period " + period, Stream.concat(paths, Stream.of(more)).toArray());
   }
 
   /** A file with one trip on each of the days. */

@@ -32,7 +32,7 @@ public final class MadeUp {
                 + id
                 + "','creationTimestamp':'"
                 + time
-                + "','labels':{'evenkeel.dev/name':'trips','evenkeel.dev/period':'"
+                + "','labels':{'evenkeel.dev/trigger':'regular','evenkeel.dev/name':'trips','evenkeel.dev/period':'"
                 + period
                 + "','evenkeel.dev/revision':'"
                 + revision
@@ -67,7 +67,7 @@ public final class MadeUp {
   public MadeUp template(String due) {
     ObjectNode map = json("{}");
     map.putObject("data")
-        .put("schedule.json", Json.write(new Calendar("month", "0s", 3, "", 2, due, "UTC")))
+        .put("schedule.json", Json.write(new Calendar("month", "0s", 3, "", 2, "1d", due, "UTC")))
         .put(
             "run.json",
             json("{'apiVersion':'batch/v1','metadata':{'name':'{run}','labels':{'evenkeel.dev/name':'trips','evenkeel.dev/period':'{period}'}},'spec':{'args':['{run}','{period_end}']}}")

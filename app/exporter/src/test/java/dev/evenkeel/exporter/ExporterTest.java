@@ -169,7 +169,7 @@ class ExporterTest {
         dir.resolve("facts.json"),
         pushgateway,
         new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-        dir.resolve("archive"),
+        Shelf.in(dir.resolve("archive")),
         null,
         Duration.ofMillis(100),
         Thresholds.DEFAULT,

@@ -18,7 +18,11 @@ public final class Duck {
   public static List<String> query(String sql) {
     Properties offline = new Properties();
     offline.setProperty("autoinstall_known_extensions", "false");
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", offline);
+    return query("jdbc:duckdb:", offline, sql);
+  }
+
+  static List<String> query(String url, Properties properties, String sql) {
+    try (Connection connection = DriverManager.getConnection(url, properties);
         Statement statement = connection.createStatement()) {
       List<String> rows = new ArrayList<>();
       if (statement.execute(sql)) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
@@ -9,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
@@ -30,6 +32,18 @@ public final class Programs {
     }
     Assumptions.assumeTrue(found.isPresent(), "needs " + name + " on the PATH");
     return found.orElseThrow();
+  }
+
+  /** Runs a program, and returns its output if it fails. */
+  public static Optional<String> failureOf(List<String> command) {
+    try {
+      Process process =
+          new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true).start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      return process.onExit().join().exitValue() == 0 ? Optional.empty() : Optional.of(output);
+    } catch (IOException e) {
+      return Optional.of(e.toString());
+    }
   }
 
   public static int freePort() {

@@ -69,7 +69,7 @@ class FaultsIT {
     Site.evenkeel("status --kubeconfig", dir.resolve("none")).failed(1, "No cluster is configured");
 
     Path kubeconfig = dir.resolve("kubeconfig");
-    new FlakyLink(kubeconfig).close();
+    FlakyLink.writing(kubeconfig).close();
     Site.evenkeel("status --kubeconfig", kubeconfig)
         .failed(1, "Cannot reach the cluster at https://127.0.0.1:");
 

@@ -2,6 +2,7 @@ package dev.evenkeel.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.testing.Relay;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +36,7 @@ class ManyPeriodsIT {
     assertThat(Site.runs("past")).hasSizeLessThan(3);
 
     Path kubeconfig = dir.resolve("kubeconfig");
-    try (FlakyLink link = new FlakyLink(kubeconfig)) {
+    try (Relay link = FlakyLink.writing(kubeconfig)) {
       CompletableFuture<Shell> resumed =
           CompletableFuture.supplyAsync(() -> Site.evenkeel(backfill, "--kubeconfig", kubeconfig));
       Site.patiently().until(() -> Site.runs("past").size() > 1 || resumed.isDone());

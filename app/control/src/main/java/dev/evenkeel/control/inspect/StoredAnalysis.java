@@ -53,7 +53,8 @@ public final class StoredAnalysis {
               + form
               + " analysis of "
               + run.id()
-              + " was too large to store. It is on the data volume, in runs/"
+              + " was too large to store. It is in the chart's exporter.archive (by default"
+              + " /data/runs), in "
               + run.name()
               + "/"
               + run.id()

@@ -3,9 +3,15 @@ package dev.evenkeel.control.rerun;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.control.runs.Changes;
 import dev.evenkeel.control.runs.NewRun;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.RunKind;
 import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Period;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HousekeepingTest {
@@ -34,6 +40,31 @@ class HousekeepingTest {
                 "trips",
                 JUNE))
         .isEmpty();
+  }
+
+  @Test
+  void theScheduleRechecksAFinishedPeriodOnceADayWithItsOwnArguments() {
+    Runs runs =
+        new MadeUp()
+            .template("")
+            .run("2024-03", 1, 0, "succeeded")
+            .run("2024-04..2024-05", 1, 0, "succeeded")
+            .runs();
+
+    assertThat(Schedule.due(runs, "trips", Instant.parse("2024-06-01T23:00:00Z"))).isEmpty();
+    List<NewRun> due = Schedule.due(runs, "trips", JUNE);
+
+    assertThat(due).extracting(NewRun::id).containsExactly("trips-2024-03-r1-1");
+    assertThat(due.get(0).json().toString())
+        .contains("\"--strategy\",\"none\"", "--skip-if-current", "recheck");
+    Runs rechecked =
+        new Runs(
+            "test", List.of(new Run(RunKind.NONE, due.get(0).json(), List.of(), null)), Map.of());
+    assertThat(
+            NewRun.repeating(rechecked, "trips", Period.parse("2024-03"), Changes.NONE)
+                .json()
+                .toString())
+        .doesNotContain("--skip-if-current", "recheck");
   }
 
   @Test

@@ -116,7 +116,7 @@ class RunsTest {
 
   @Test
   void dueTimesFollowTheZonesWallClock() {
-    Calendar daily = new Calendar("day", "0s", 2, "2024-03-09", 1, "6h", "America/New_York");
+    Calendar daily = new Calendar("day", "0s", 2, "2024-03-09", 1, "", "6h", "America/New_York");
     // Clocks went forward that night, so 06:00 came five hours after midnight.
     assertThat(daily.pastDue(Instant.parse("2024-03-10T09:59:59Z"))).isEmpty();
     assertThat(daily.pastDue(Instant.parse("2024-03-10T10:00:00Z")))

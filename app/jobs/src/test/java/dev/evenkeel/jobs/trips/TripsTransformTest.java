@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.input.DateOrder;
+import dev.evenkeel.spark.publish.Result;
 import dev.evenkeel.spark.run.Transformed;
 import dev.evenkeel.spark.session.Sessions;
 import dev.evenkeel.spark.session.SparkOptions;
@@ -242,6 +243,6 @@ class TripsTransformTest {
   }
 
   private static List<String> rows(Transformed result) {
-    return result.rows().collectAsList().stream().map(row -> row.mkString("|")).toList();
+    return ((Result.Held) result.rows()).rows().stream().map(row -> row.mkString("|")).toList();
   }
 }

@@ -30,7 +30,6 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.parquet.ParquetUtil;
@@ -54,7 +53,7 @@ final class IcebergLayout implements Layout {
   private final Ledger ledger;
   private final String column;
 
-  /** The workspace whose commit went through, and which therefore left nothing to clear. */
+  /** The workspace whose commit went through. At the first attempt, it left nothing to clear. */
   private @Nullable Location committed;
 
   IcebergLayout(IcebergCatalog catalog, Ledger ledger, String column) {
@@ -78,8 +77,7 @@ final class IcebergLayout implements Layout {
 
   @Override
   public void admit(Staging.Written written) throws IOException {
-    // A transaction that is never committed tries the columns and changes nothing.
-    adopt(schemaOf(written), catalog.loadOrCreate(schemaOf(written), column).newTransaction());
+    addsColumns(schemaOf(written), catalog.loadOrCreate(schemaOf(written), column));
   }
 
   private static Schema schemaOf(Staging.Written written) {
@@ -96,7 +94,10 @@ final class IcebergLayout implements Layout {
         workspace,
         () -> {
           Transaction change = table.newTransaction();
-          adopt(schema, change);
+          if (addsColumns(schema, table)) {
+            // Iceberg adds them to the name mapping too.
+            change.updateSchema().unionByNameWith(schema).commit();
+          }
           OverwriteFiles overwrite =
               change
                   .newOverwrite()
@@ -116,13 +117,10 @@ final class IcebergLayout implements Layout {
         });
   }
 
-  /** Adds new columns, which Iceberg adds to the name mapping too. */
-  private static void adopt(Schema schema, Transaction change) {
+  /** Whether the table needs new or wider columns. Refuses any other difference. */
+  private static boolean addsColumns(Schema schema, Table table) {
     try {
-      UpdateSchema union = change.updateSchema().unionByNameWith(schema);
-      if (!union.apply().sameSchema(change.table().schema())) {
-        union.commit();
-      }
+      return !table.updateSchema().unionByNameWith(schema).apply().sameSchema(table.schema());
     } catch (IllegalArgumentException e) {
       throw Failure.input("The result's columns do not fit the table's", e);
     }
@@ -171,11 +169,16 @@ final class IcebergLayout implements Layout {
   /** Only what no snapshot needs goes, so it does not matter whether the commit went through. */
   @Override
   public void settle(Workspace workspace, Location remains) throws IOException {
-    if (remains.equals(committed)) {
+    List<FileStatus> journal = remains.resolve(JournalingFileIO.JOURNAL).list();
+    // Each attempt at a commit writes one such file.
+    if (remains.equals(committed)
+        && journal.stream()
+                .filter(entry -> entry.getPath().getName().endsWith(".metadata.json"))
+                .count()
+            <= 1) {
       return;
     }
     Location data = staging(remains).folder();
-    List<FileStatus> journal = remains.resolve(JournalingFileIO.JOURNAL).list();
     Optional<Table> table = catalog.load();
     Set<String> needed = table.isPresent() ? IcebergFiles.reachable(table.get()) : Set.of();
     boolean landed = needed.stream().anyMatch(file -> file.startsWith(data.path() + "/"));

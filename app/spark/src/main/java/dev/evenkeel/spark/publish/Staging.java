@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
@@ -84,6 +85,7 @@ record Staging(Location folder, String column, Format format) {
                 Option.empty(),
                 Option.apply(SHUFFLE_BYTES_PER_FILE)))
         .write()
+        .mode(SaveMode.Append)
         .format(source())
         .partitionBy(column)
         .save(folder.path().toString());

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.FSError;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class Maintenance {
     Location root = Location.of(destination.path(), sessions.hadoop());
     try (Output output = Output.existing(root, destination)) {
       return work.on(output);
-    } catch (Exception e) {
+    } catch (Exception | FSError e) {
       throw Failure.within(e).orElseGet(() -> Failure.run("Cannot " + verb + " " + root, e));
     } finally {
       Optional.ofNullable(spark).ifPresent(SparkSession::stop);

@@ -12,11 +12,11 @@ import dev.evenkeel.spark.session.Sessions;
 import dev.evenkeel.spark.session.TaskProgress;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
 
@@ -63,7 +63,7 @@ public final class Runner {
         reportCopy.ifPresent(file -> copy(report, file));
         return new Finished(report, current.isPresent());
       }
-    } catch (Exception e) {
+    } catch (Exception | FSError e) {
       throw explain(e, job, root);
     }
   }
@@ -97,7 +97,7 @@ public final class Runner {
   }
 
   /** Finds the cause that a person can act on among Spark's wrappers. */
-  private static Failure explain(Exception error, Job job, Location output) {
+  private static Failure explain(Throwable error, Job job, Location output) {
     Optional<Failure> known = Failure.within(error);
     if (known.isPresent()) {
       return known.get();
@@ -117,7 +117,8 @@ public final class Runner {
       }
     }
     return Failure.run(
-        error instanceof IOException || error instanceof UncheckedIOException
+        Failure.chain(error).stream().anyMatch(IOException.class::isInstance)
+                && !(error instanceof SparkThrowable)
             ? "Cannot publish to " + output
             : "The run failed",
         error);

@@ -1,0 +1,72 @@
+package dev.evenkeel.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.testing.Postgres;
+import dev.evenkeel.testing.S3Server;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The built command, with nothing but the environment to tell it of S3 and the catalog. */
+class S3IT {
+  @TempDir Path dir;
+
+  @Test
+  void inputOutputAndEventLogAreOnS3() throws Exception {
+    TripsTable local = TripsTable.withOneZone(dir);
+    try (Postgres postgres = new Postgres(dir);
+        S3Server s3 = new S3Server(dir.resolve("s3"))) {
+      Map<String, String> environment = new HashMap<>(S3Server.environment(s3.endpoint()));
+      environment.put("EVENKEEL_CATALOG", postgres.url("guarded"));
+      environment.put("EVENKEEL_CATALOG_PASSWORD", Postgres.PASSWORD);
+      Files.writeString(
+          dir.resolve("copy.sql"), "SELECT *, date(lpep_pickup_datetime) AS date FROM t");
+      local.input("2024-01-01", "2024-01-02");
+      Files.writeString(
+          dir.resolve("count.sql"), "SELECT date, count(*) AS n FROM t GROUP BY date");
+      String sql = "run sql --period 2024-01 --partition-by date --report report.json ";
+
+      call(
+          environment,
+          sql
+              + "--query copy.sql --table t=trips.csv --output s3a://lake/counts/in --format"
+              + " parquet");
+      Call run =
+          call(
+              environment,
+              sql
+                  + "--query count.sql --table t=s3://lake/counts/in --output s3a://lake/out"
+                  + " --format iceberg --conf spark.eventLog.enabled=true --conf"
+                  + " spark.eventLog.dir=s3a://lake/counts");
+      assertThat(run.out()).contains("2 rows");
+      String log = local.report().get("event_log").asText();
+
+      assertThat(log).startsWith("s3a://lake/counts/eventlog");
+      assertThat(call(environment, "analyze " + log).out())
+          .contains("evenkeel sql 2024-01", "succeeded");
+      assertThat(call(environment, "expire --output s3a://lake/out --older-than 0s").out())
+          .contains("Expired 0 snapshots");
+      Launch.run(dir, environment, "rollback", "--output", "s3a://lake/out", "--period", "2024-01")
+          .failed(3, "no earlier result for 2024-01");
+      try (Stream<Path> logs = Files.walk(dir.resolve("logs"))) {
+        assertThat(logs.filter(Files::isRegularFile).filter(file -> file.endsWith("spark.log")))
+            .isNotEmpty()
+            .allSatisfy(
+                file ->
+                    assertThat(file)
+                        .content(UTF_8)
+                        .doesNotContain(S3Server.SECRET_KEY, Postgres.PASSWORD));
+      }
+    }
+  }
+
+  private Call call(Map<String, String> environment, String words) throws Exception {
+    return Launch.run(dir, environment, (Object[]) words.split(" ", -1)).succeeded();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.evenkeel.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.evenkeel.model.AtomicFile;
+import dev.evenkeel.testing.Duck;
+import dev.evenkeel.testing.Shared;
+import dev.evenkeel.testing.Tree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The sql job and its two examples, with DuckDB as the judge. */
+class SqlJobTest {
+  @TempDir Path dir;
+
+  @Test
+  void theExamplesGiveDuckDbsRows() throws IOException {
+    Call.of(
+            "generate clicks --rows 300000 --hot-share 0.4 --period 2024-01-14..2024-01-16 --out",
+            dir,
+            "--log-dir",
+            dir)
+        .succeeded();
+    String clicks = Duck.table(dir.resolve("clicks"));
+
+    run(Shared.checkout().resolve("examples/page_views.sql"), "--verify").succeeded();
+    assertThat(rows())
+        .isNotEmpty()
+        .isEqualTo(
+            Duck.query(
+                "SELECT url, count(*), count(DISTINCT user_id), date FROM "
+                    + clicks
+                    + " WHERE date = '2024-01-15' GROUP BY ALL ORDER BY ALL"));
+
+    run(Shared.checkout().resolve("examples/sessions.sql"), "--history-days", 1).succeeded();
+    assertThat(rows())
+        .hasSize(24)
+        .isEqualTo(
+            Duck.query(
+                "SELECT hour(ts), count_if(gap IS NULL OR gap > INTERVAL 30 MINUTE), count(DISTINCT"
+                    + " user_id), count(*), date FROM (SELECT *, ts - lag(ts) OVER (PARTITION BY"
+                    + " user_id ORDER BY ts) gap FROM "
+                    + clicks
+                    + ") WHERE date = '2024-01-15' GROUP BY ALL ORDER BY ALL"));
+
+    String join =
+        "SELECT account_status, count(*) n, date FROM clicks JOIN users USING (user_id) WHERE date"
+            + " = :period_start GROUP BY ALL";
+    assertThat(
+            run(
+                    query(join),
+                    "--table",
+                    "users=" + dir.resolve("users"),
+                    "--conf",
+                    "spark.sql.autoBroadcastJoinThreshold=-1",
+                    "--conf",
+                    "spark.sql.shuffle.partitions=32")
+                .succeeded()
+                .out())
+        .contains("aqe (SortMergeJoin(skew=true))", "user_id 7 holds 4");
+    assertThat(rows())
+        .isEqualTo(
+            Duck.query(
+                join.replace("clicks", clicks)
+                        .replace("users", Duck.table(dir.resolve("users")))
+                        .replace(":period_start", "'2024-01-15'")
+                    + " ORDER BY ALL"));
+  }
+
+  @Test
+  void aBadQueryIsNamedAndPublishesNothing() throws IOException {
+    AtomicFile.write(
+        dir.resolve("clicks/date=2024-01-15/clicks.csv"),
+        "Clicks\n\nuser_id;price\n1;2,50\n2;1,25\n");
+    run(query("SELECT sum(price) AS total, date FROM clicks GROUP BY date")).succeeded();
+    assertThat(rows()).containsExactly("3.75|2024-01-15");
+    Map<String, String> before = Tree.of(dir.resolve("out"));
+
+    run(query("SELEC 1")).failed(2, "PARSE_SYNTAX_ERROR", "SELEC");
+    run(query("SELECT nothing, date FROM clicks")).failed(2, "nothing", "Did you mean");
+    run(query("INSERT OVERWRITE DIRECTORY '" + dir.resolve("x") + "' USING parquet SELECT 1"))
+        .failed(2, "a statement, not a query");
+    run(query("SELECT user_id FROM clicks")).failed(3, "no column date");
+    run(query("SELECT user_id, date + 1 AS date FROM clicks"))
+        .failed(4, "date=2024-01-16, outside 2024-01-15");
+    run(query("SELECT uuid() AS id, date FROM clicks"), "--verify")
+        .failed(4, "the plain way gives");
+    run(query("SELECT 1"), "--strategy", "salt").failed(2, "not for SQL");
+
+    assertThat(Tree.of(dir.resolve("out"))).isEqualTo(before);
+    assertThat(dir.resolve("x")).doesNotExist();
+  }
+
+  private Path query(String text) throws IOException {
+    return Files.writeString(dir.resolve("query.sql"), text);
+  }
+
+  private Call run(Path query, Object... more) {
+    return Call.of(
+        "run sql --period 2024-01-15 --partition-by date",
+        Stream.concat(
+                Stream.of(
+                    "--query",
+                    query,
+                    "--table",
+                    "clicks=" + dir.resolve("clicks"),
+                    "--output",
+                    dir.resolve("out"),
+                    "--log-dir",
+                    dir.resolve("logs")),
+                Stream.of(more))
+            .toArray());
+  }
+
+  private List<String> rows() {
+    return Duck.query("FROM " + Duck.table(dir.resolve("out")) + " ORDER BY ALL");
+  }
+}
