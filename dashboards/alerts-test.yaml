@@ -237,7 +237,23 @@ tests:
           - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", stage: "3", operator: "SortMergeJoin on user_id", severity: "page", namespace: "data", fix: "--conf spark.sql.autoBroadcastJoinThreshold=64m"}
             exp_annotations:
               summary: One task of a stage has far more data than the others.
-              description: 'trips 2024-03: in stage 3 (SortMergeJoin on user_id) the slowest task takes 20.4 times as long as a typical one, and reads more. Run: evenkeel rerun trips 2024-03 -n data --replace --conf spark.sql.autoBroadcastJoinThreshold=64m'
+              description: 'trips 2024-03: in stage 3 (SortMergeJoin on user_id) the slowest task takes 20.4 times as long as a typical one, and reads more. Run: evenkeel rerun trips 2024-03 --conf spark.sql.autoBroadcastJoinThreshold=64m --replace -n data'
+              runbook_url: docs/runbooks/EvenkeelDataSkew.md
+
+  - name: A hot key that the job found is named
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="engagement", period="2024-01-15", trigger="regular"}', values: 0x150}
+      - {series: 'evenkeel_stage_verdict{name="engagement", period="2024-01-15", verdict="data_skew", hot_key="user_id 7 holds 40% of rows", fix="--strategy broadcast", stage="3", operator="SortMergeJoin on user_id"}', values: 1x150}
+      - {series: 'evenkeel_stage_skew_ratio{name="engagement", period="2024-01-15", stage="3"}', values: 120x150}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 0m
+        exp_alerts:
+          - exp_labels: {name: "engagement", period: "2024-01-15", trigger: "regular", stage: "3", operator: "SortMergeJoin on user_id", severity: "page", hot_key: "user_id 7 holds 40% of rows", fix: "--strategy broadcast"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'engagement 2024-01-15: user_id 7 holds 40% of rows; run: evenkeel rerun engagement 2024-01-15 --strategy broadcast --replace'
               runbook_url: docs/runbooks/EvenkeelDataSkew.md
 
   - name: A bad image alerts sooner than a pod that waits for a node

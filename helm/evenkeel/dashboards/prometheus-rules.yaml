@@ -3,13 +3,13 @@ groups:
 - name: "evenkeel"
   rules:
   - alert: "EvenkeelDataSkew"
-    expr: "max by (namespace, name, period, stage, operator, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
+    expr: "max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
     for: "0s"
     labels:
       severity: "{{ if eq (index $labels \"trigger\") \"backfill\" }}ticket{{ else }}page{{ end }}"
     annotations:
       summary: "One task of a stage has far more data than the others."
-      description: "{{ $labels.name }} {{ $labels.period }}: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $value }} times as long as a typical one, and reads more. {{ if $labels.fix }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }} --replace {{ $labels.fix }}{{ else }}Run: evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
+      description: "{{ $labels.name }} {{ $labels.period }}: {{ if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $value }} times as long as a typical one, and reads more. Run:{{ end }} evenkeel {{ if $labels.fix }}rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }} --replace{{ else }}explain {{ $labels.name }} {{ $labels.period }}{{ end }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       runbook_url: "docs/runbooks/EvenkeelDataSkew.md"
   - alert: "EvenkeelStraggler"
     expr: "max by (namespace, name, period, stage, operator) (evenkeel_stage_verdict{verdict=\"straggler\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400))"
