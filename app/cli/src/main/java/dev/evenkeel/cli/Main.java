@@ -59,6 +59,7 @@ import picocli.CommandLine.ParameterException;
       DownloadCommand.class,
       GenerateCommand.class,
       AnalyzeCommand.class,
+      SizeCommand.class,
       CompactCommand.class,
       RollbackCommand.class,
       ExpireCommand.class,

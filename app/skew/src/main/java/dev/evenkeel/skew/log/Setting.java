@@ -15,6 +15,7 @@ public enum Setting {
   SKEW_FACTS(SkewFacts.SETTING),
   OWN_JOB(SkewFacts.JOB_SETTING),
   MASTER("spark.master"),
+  EXECUTOR_MEMORY("spark.executor.memory"),
   TASK_CPUS("spark.task.cpus");
 
   private final String key;

@@ -1,0 +1,87 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.model.Json;
+import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.size.Demand;
+import dev.evenkeel.skew.size.Sizing;
+import dev.evenkeel.skew.size.SizingReport;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "size",
+    description = "Recommend executors for an SLA, with run time and cost, from an earlier run.",
+    footer = {
+      "  evenkeel size runs/trips/trips-2024-01-r1 --sla 45m --growth 10 --price 0.05 > size.yaml",
+      "  evenkeel size today.zstd --sla 1h --executors 8 --json"
+    })
+final class SizeCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "EVENT_LOG",
+      description = "The log of a run that succeeded, as for analyze.")
+  private String log;
+
+  @Option(
+      names = "--sla",
+      required = true,
+      paramLabel = "DURATION",
+      description = "How long a run may take, such as 45m.")
+  private Duration sla;
+
+  @Option(
+      names = "--growth",
+      paramLabel = "FACTOR",
+      description = "The data, as a multiple of that run's. Default: 1.")
+  private double growth = 1;
+
+  @Option(
+      names = "--price",
+      paramLabel = "PRICE",
+      description = "Of a core for an hour, on demand. Default: ${DEFAULT-VALUE}.")
+  private double price = 0.05;
+
+  @Option(
+      names = "--spot-discount",
+      paramLabel = "SHARE",
+      description = "What spot saves of that price. Default: ${DEFAULT-VALUE}.")
+  private double spotDiscount = 0.7;
+
+  @Option(
+      names = "--spot-slowdown",
+      paramLabel = "SHARE",
+      description = "The time that lost spot nodes add. Default: ${DEFAULT-VALUE}.")
+  private double spotSlowdown = 0.15;
+
+  @Option(
+      names = "--executor-cores",
+      paramLabel = "N",
+      description = "The cores of each executor. Default: ${DEFAULT-VALUE}.")
+  private int executorCores = 4;
+
+  @Option(
+      names = "--executors",
+      paramLabel = "N",
+      description = "Predict for this many. Default: the fewest that meet the SLA.")
+  private @Nullable Integer executors;
+
+  @Option(names = "--json", description = "Print JSON instead of chart values.")
+  private boolean json;
+
+  @Override
+  public void run() {
+    Demand demand =
+        new Demand(sla, growth, price, spotDiscount, spotSlowdown, executorCores, executors);
+    Analysis analysis = EventLogs.analyze(log, demand.thresholds());
+    Sizing sizing = Sizing.of(analysis, demand);
+    spec.commandLine()
+        .getOut()
+        .print(json ? Json.write(sizing) : SizingReport.of(analysis.application(), demand, sizing));
+  }
+}
