@@ -50,11 +50,14 @@ class SqlJobTest {
                     + ") WHERE date = '2024-01-15' GROUP BY ALL ORDER BY ALL"));
 
     String join =
-        "SELECT account_status, count(*) n, date FROM clicks JOIN users USING (user_id) WHERE date"
-            + " = :period_start GROUP BY ALL";
+        "SELECT account_status, count(*) n, count_if(url < '/page/2') low, :period_start AS date"
+            + " FROM clicks JOIN users USING (user_id) WHERE clicks.date <= :period_start GROUP BY"
+            + " ALL";
     assertThat(
             run(
                     query(join),
+                    "--history-days",
+                    1,
                     "--table",
                     "users=" + dir.resolve("users"),
                     "--conf",
@@ -67,9 +70,9 @@ class SqlJobTest {
     assertThat(rows())
         .isEqualTo(
             Duck.query(
-                join.replace("clicks", clicks)
+                join.replace("FROM clicks", "FROM " + clicks + " clicks")
                         .replace("users", Duck.table(dir.resolve("users")))
-                        .replace(":period_start", "'2024-01-15'")
+                        .replace(":period_start", "DATE '2024-01-15'")
                     + " ORDER BY ALL"));
   }
 

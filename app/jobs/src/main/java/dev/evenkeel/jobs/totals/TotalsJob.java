@@ -25,6 +25,7 @@ import dev.evenkeel.spark.run.Job;
 import dev.evenkeel.spark.run.RunRequest;
 import dev.evenkeel.spark.run.Runner;
 import dev.evenkeel.spark.run.Transformed;
+import dev.evenkeel.spark.session.NativeEngine;
 import dev.evenkeel.spark.storage.Location;
 import java.time.LocalDate;
 import java.util.List;
@@ -89,6 +90,12 @@ public final class TotalsJob implements Job {
   @Override
   public List<LocalDate> missingDays() {
     return facts.missingDays();
+  }
+
+  @Override
+  public boolean gainsFromNativeEngine(Strategy strategy) {
+    return (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST)
+        && NativeEngine.gainsOn(inputFiles());
   }
 
   @Override

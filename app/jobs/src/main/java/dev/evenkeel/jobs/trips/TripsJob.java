@@ -18,6 +18,7 @@ import dev.evenkeel.spark.run.Job;
 import dev.evenkeel.spark.run.RunRequest;
 import dev.evenkeel.spark.run.Runner;
 import dev.evenkeel.spark.run.Transformed;
+import dev.evenkeel.spark.session.NativeEngine;
 import dev.evenkeel.spark.storage.Location;
 import java.util.EnumSet;
 import java.util.List;
@@ -76,6 +77,12 @@ public final class TripsJob implements Job {
   @Override
   public String settings() {
     return dropping + " " + dateOrder;
+  }
+
+  @Override
+  public boolean gainsFromNativeEngine(Strategy strategy) {
+    return (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST)
+        && NativeEngine.gainsOn(inputFiles());
   }
 
   @Override

@@ -130,7 +130,15 @@ public final class SafeJoin {
     boolean oneSource =
         hot.concentration() > 0.75 || !Salts.isScan(facts.queryExecution().optimizedPlan());
     Shuffles.manyMapTasks(settings);
-    return shuffled(oneSource && !hot.isEmpty() ? facts.repartition(Shuffles.MAP_TASKS) : facts);
+    if (!oneSource || hot.isEmpty()) {
+      return shuffled(facts);
+    }
+    // A plain repartition sorts the rows, whereupon the hot key's compress to less than the median.
+    return shuffled(
+        facts
+            .withColumn(Salts.COLUMN, Salts.identity(facts))
+            .repartition(Shuffles.MAP_TASKS, Columns.named(Salts.COLUMN))
+            .drop(Salts.COLUMN));
   }
 
   /** Only the dimension's rows for hot keys are copied, once for each salt. */

@@ -39,19 +39,21 @@ final class Salts {
     return (int) Math.min(MAX, Math.max(2, Math.ceil(2 * hot.topShare() * partitions)));
   }
 
-  /**
-   * A salt below {@code count} for the rows of hot keys, and 0 for the others. It comes from a
-   * row's position where that is repeatable, which spreads even identical rows. After a shuffle the
-   * order may differ between attempts, and it comes from the row's values.
-   */
+  /** A salt below {@code count} for the rows of hot keys, and 0 for the others. */
   static Column of(Dataset<Row> data, HotKeys hot, int count) {
-    Column identity =
-        isScan(data.queryExecution().optimizedPlan())
-            ? xxhash64(monotonically_increasing_id())
-            : RowHash.of(data.schema());
-    return when(hot.matches(), pmod(identity, lit((long) count)))
+    return when(hot.matches(), pmod(identity(data), lit((long) count)))
         .otherwise(0L)
         .cast(DataTypes.IntegerType);
+  }
+
+  /**
+   * A hash of a row's position where that is repeatable, which spreads even identical rows. After a
+   * shuffle the order may differ between attempts, and it is a hash of the row's values.
+   */
+  static Column identity(Dataset<Row> data) {
+    return isScan(data.queryExecution().optimizedPlan())
+        ? xxhash64(monotonically_increasing_id())
+        : RowHash.of(data.schema());
   }
 
   /** Whether the plan only reads stored rows, one by one, in an order that is always the same. */

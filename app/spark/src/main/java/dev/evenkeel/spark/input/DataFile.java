@@ -79,4 +79,8 @@ public sealed interface DataFile permits ParquetFile, CsvFile {
         status().getLen(),
         Instant.ofEpochMilli(status().getModificationTime()));
   }
+
+  default boolean isParquet() {
+    return this instanceof ParquetFile;
+  }
 }

@@ -73,6 +73,9 @@ public final class Runner {
         .map(WarehouseLoad::new)
         .ifPresent(WarehouseLoad::close);
     watch.begin("start_spark", "Starting Spark");
+    if (job.gainsFromNativeEngine(request.strategy())) {
+      sessions.preferNativeEngine();
+    }
     SparkSession spark = sessions.start();
     int exitCode = 1;
     try {

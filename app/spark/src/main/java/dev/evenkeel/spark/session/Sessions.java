@@ -85,8 +85,14 @@ public final class Sessions {
     return hadoop;
   }
 
+  /** Has the session use Comet where that can run. */
+  public void preferNativeEngine() {
+    NativeEngine.prefer(conf);
+  }
+
   public SparkSession start() {
     try {
+      NativeEngine.complete(conf);
       if (eventLogDir != null) {
         Files.createDirectories(eventLogDir);
       }

@@ -1,0 +1,133 @@
+package dev.evenkeel.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.spark.session.NativeEngine;
+import dev.evenkeel.testing.Duck;
+import dev.evenkeel.testing.Shared;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Comet and Spark give the same rows and the same counts. */
+class NativeEngineTest {
+  @TempDir Path dir;
+
+  @BeforeAll
+  static void needsComet() {
+    Assumptions.assumeTrue(NativeEngine.isSupported());
+  }
+
+  @Test
+  void onTripsWithOddTypesValuesAndFileNames() throws IOException {
+    List<List<String>> layouts =
+        List.of(
+            List.of("TIMESTAMP", "BIGINT", "DOUBLE", "i % 4"),
+            List.of("TIMESTAMP_NS", "INT", "FLOAT", "NULL"),
+            List.of("TIMESTAMPTZ", "DOUBLE", "DOUBLE", "if(i % 5 = 0, 'NaN', i % 4 * 0.5)::DOUBLE"),
+            List.of("VARCHAR", "VARCHAR", "VARCHAR", "(i % 4)::VARCHAR"),
+            List.of("TIMESTAMP_MS", "UTINYINT", "DOUBLE", "(i % 4)::UBIGINT"));
+    Path input = Files.createDirectory(dir.resolve("in [1] 100% é"));
+    for (int n = 0; n < layouts.size(); n++) {
+      Duck.query(
+          """
+          COPY (SELECT
+            if(i %% 97 = 0, NULL, TIMESTAMP '2023-12-31 23:00:00' + INTERVAL (i * 7) MINUTE)::%1$s lpep_pickup_datetime,
+            nullif(i %% 4, 3)::%2$s PULocationID, 1 DOLocationID,
+            coalesce(odd[i %% 100], i / 7)::%3$s trip_distance, coalesce(odd[i %% 101], i * 0.005)::%3$s fare_amount,
+            %4$s passenger_count
+          FROM range(3000) t(i), (SELECT ['NaN', 'inf', '-inf', '-0.0', '-1.005', '1.005', '1e30', '-133391414', '398608']::DOUBLE[] odd)
+          ) TO '%5$s' (FORMAT parquet)
+          """
+              .formatted(
+                  layouts.get(n).get(0),
+                  layouts.get(n).get(1),
+                  layouts.get(n).get(2),
+                  layouts.get(n).get(3),
+                  input.resolve("a#b?+" + n + ".parquet")));
+    }
+    requireSame(
+        "run trips --period 2024-01",
+        "--input",
+        input,
+        "--zones",
+        TripsTable.withOneZone(dir).zones());
+  }
+
+  @Test
+  void onARealMonth() throws IOException {
+    requireSame(
+        "run trips --period 2025-11",
+        "--input",
+        Shared.file("data/tlc/green_tripdata_2025-11.parquet"),
+        "--zones",
+        Shared.file("data/tlc/taxi_zone_lookup_new.csv"));
+  }
+
+  @Test
+  void onRevenue() throws IOException {
+    Call.of("generate revenue --rows 20000 --period 2024-01-15 --out", dir, "--log-dir", dir)
+        .succeeded();
+    Duck.query(
+        "COPY (SELECT nullif(i, 3) product_id, [1.005, 2.675, 'NaN', 1e30, NULL, -0.015][i %"
+            + " 7]::DOUBLE amount, '0.125' discount, 0.335::FLOAT tax, NULL::VARCHAR region, 'é'"
+            + " payment_method FROM range(1100) t(i)) TO '"
+            + dir.resolve("transactions/date=2024-01-15/odd.parquet")
+            + "'");
+    requireSame(
+        "run revenue --period 2024-01-15",
+        "--input",
+        dir.resolve("transactions"),
+        "--products",
+        dir.resolve("products"));
+  }
+
+  private void requireSame(String words, Object... input) throws IOException {
+    JsonNode spark = report(words, input, false);
+    JsonNode comet = report(words, input, true);
+
+    assertThat(spark.get("engine").asText()).isEqualTo("spark");
+    assertThat(comet.get("engine").asText()).isEqualTo("comet");
+    for (String field :
+        List.of(
+            "rows_read",
+            "dropped",
+            "flagged",
+            "negative_fare_total",
+            "hot_keys",
+            "joins",
+            "checksum")) {
+      assertThat(comet.get(field)).as(field).isEqualTo(spark.get(field));
+    }
+  }
+
+  private JsonNode report(String words, Object[] input, boolean comet) throws IOException {
+    Path report = dir.resolve("report.json");
+    Call.of(
+            words
+                + " --max-dropped-share 1 --max-null-share 1 --conf "
+                + NativeEngine.SETTING
+                + "="
+                + comet,
+            Stream.concat(
+                    Stream.of(input),
+                    Stream.of(
+                        "--output",
+                        dir.resolve("out"),
+                        "--report",
+                        report,
+                        "--log-dir",
+                        dir.resolve("logs")))
+                .toArray())
+        .succeeded();
+    return Json.tree(Files.readString(report));
+  }
+}

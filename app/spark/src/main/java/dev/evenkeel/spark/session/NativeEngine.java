@@ -1,0 +1,80 @@
+package dev.evenkeel.spark.session;
+
+import dev.evenkeel.model.Sizes;
+import dev.evenkeel.spark.input.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+
+/** Apache DataFusion Comet, which runs scans, joins and sums as native code. */
+public final class NativeEngine {
+  /** True or false, in place of the choice that a job makes from its input. */
+  public static final String SETTING = "spark.comet.enabled";
+
+  private static final String PLUGIN = "org.apache.spark.CometPlugin";
+
+  private static final long MIN_BYTES = 32 * Sizes.MB;
+
+  private NativeEngine() {}
+
+  /**
+   * Comet ships for Linux alone, and on x86 it needs AVX2, without which it would crash the JVM.
+   */
+  public static boolean isSupported() {
+    if (!"Linux".equals(System.getProperty("os.name"))
+        || NativeEngine.class.getResource("/" + PLUGIN.replace('.', '/') + ".class") == null) {
+      return false;
+    }
+    try (Stream<String> cpu = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return "aarch64".equals(System.getProperty("os.arch"))
+          || cpu.anyMatch(line -> line.contains(" avx2"));
+    } catch (IOException unknown) {
+      return false;
+    }
+  }
+
+  /**
+   * Turns it on, unless the user has decided or has set something that it would replace. Of a
+   * cluster's executors, neither the processors nor the room for off-heap memory are known.
+   */
+  static void prefer(SparkConf conf) {
+    if (conf.get("spark.master").startsWith("local")
+        && !conf.contains("spark.shuffle.manager")
+        && !conf.contains("spark.memory.offHeap.enabled")
+        && isSupported()) {
+      conf.setIfMissing(SETTING, "true");
+    }
+  }
+
+  /** Adds what it needs, if it is on. */
+  static void complete(SparkConf conf) {
+    if (!conf.getBoolean(SETTING, false)) {
+      return;
+    }
+    String plugins = conf.get("spark.plugins", "");
+    if (!plugins.contains(PLUGIN)) {
+      conf.set("spark.plugins", plugins.isEmpty() ? PLUGIN : plugins + "," + PLUGIN);
+    }
+    conf.setIfMissing(
+            "spark.shuffle.manager",
+            "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager")
+        .setIfMissing("spark.memory.offHeap.enabled", "true")
+        .setIfMissing("spark.memory.offHeap.size", "1g");
+  }
+
+  /**
+   * Whether it reads these files faster than Spark, its own start included. On S3 it would bring a
+   * client of its own, with another chain of credentials.
+   */
+  public static boolean gainsOn(List<DataFile> files) {
+    return files.stream()
+                .filter(DataFile::isParquet)
+                .mapToLong(file -> file.status().getLen())
+                .sum()
+            >= MIN_BYTES
+        && files.stream().allMatch(file -> file.location().local().isPresent());
+  }
+}
