@@ -58,3 +58,13 @@ def sample(job, rows, hot_share, keys=2_000_000):
         )
         (folder / "done").touch()
     return folder
+
+
+def trips_call(folder, period="2024-01"):
+    zones = folder / "taxi_zone_lookup.csv"
+    return ["trips", "--period", period, "--input", folder, "--zones", zones]
+
+
+def engagement_call(folder):
+    tables = ["--input", folder / "events", "--users", folder / "users"]
+    return ["engagement", "--period", DAY, *tables]

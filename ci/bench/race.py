@@ -118,3 +118,12 @@ def require_equal(*entrants):
 def analyze(report):
     command = [EVENKEEL, "analyze", report["event_log"], "--json"]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def goal(what, value, least=0, most=float("inf")):
+    bound = f"at least {least:.3g}" if least else f"at most {most:.3g}"
+    require(f"{value:.3g} {what} ({bound})", least <= value <= most)
+
+
+def require(what, holds):
+    print(f"  {'met ' if holds else 'MISS'} {what}", flush=True)

@@ -144,6 +144,20 @@ class ManifestsIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "engagement, --users",
+    "revenue, --products",
+    "sessions --set-file sql.query=examples/sessions.sql, :period_start"
+  })
+  void everyExampleIsAccepted(String example, String expected) {
+    requireCrd("kubeflow");
+    String manifest = render("--values examples/" + example.replaceFirst("\\w+", "$0.yaml"));
+
+    assertThat(manifest).contains(expected);
+    assertThat(Shell.feed(manifest, STRICTLY).ok()).contains("serverside-applied");
+  }
+
   @Test
   void grafanasPodIsAccepted() {
     String manifests =

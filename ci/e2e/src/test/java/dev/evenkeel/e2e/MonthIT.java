@@ -58,15 +58,16 @@ class MonthIT {
   }
 
   @Test
-  void anEmptyClusterGeneratesItsInput() throws IOException {
+  void anEmptyClusterGeneratesItsInputAndRunsComet() throws IOException {
     Site.install(
             "made",
-            "name=made,period=2026-09,input.prepare=generate,input.rows=10000,input.path=/data/input/made,dynamicAllocation.enabled=true,executor.instances=1,dynamicAllocation.maxExecutors=1")
+            "name=made,period=2026-09,input.prepare=generate,input.rows=10000,input.path=/data/input/made,dynamicAllocation.enabled=true,executor.instances=1,dynamicAllocation.maxExecutors=1,conf.spark\\.comet\\.enabled=true")
         .ok();
     Site.succeeded("made");
     assertThat(
             Duck.query("SELECT sum(trips) FROM " + Duck.table(Site.download("output/made", dir))))
         .containsExactly("9990");
+    assertThat(Site.evenkeel("explain made 2026-09").ok()).contains("Comet");
   }
 
   private void clearingPodsAndUpgradingRerunNothing() throws IOException {

@@ -9,12 +9,40 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Somebody's own PySpark job is skewed, and the command in its alert mends it. */
+/** A job is skewed, and the command in its alert mends it. */
 class SkewLoopIT {
   @TempDir Path dir;
 
   @Test
-  void theAlertsCommandRerunsItWithTheFixAndTheAlertClears() throws IOException {
+  void theAlertNamesTheHotUserAndItsCommandClearsIt() throws IOException {
+    Site.ensure();
+    Site.install(
+            "engagement",
+            "executor.instances=1,input.rows=10000000,input.hotShare=0.8",
+            "--values",
+            "examples/engagement.yaml",
+            "--set-json",
+            "exporter.args=[\"--skew-min-task\", \"2s\"]")
+        .ok();
+
+    String description =
+        Site.awaitAlert("EvenkeelDataSkew", "engagement").at("/annotations/description").asText();
+    assertThat(description)
+        .startsWith(
+            "engagement 2024-01-15: user_id 7 holds 80% of rows; run: evenkeel rerun engagement"
+                + " 2024-01-15 --strategy broadcast");
+    Site.succeeded("engagement");
+    List<String> rows = rows("engagement");
+    Site.inData("rm -r output/engagement");
+
+    assertThat(follow(description))
+        .contains("engagement-2024-01-15-r1-1 succeeded", "strategy: broadcast");
+    awaitCleared("engagement-2024-01-15-r1-1");
+    assertThat(rows("engagement")).isEqualTo(rows).hasSize(15);
+  }
+
+  @Test
+  void somebodysOwnPySparkJobIsMendedBySettings() throws IOException {
     Site.ensure();
     Site.install(
             "clicks",
@@ -32,23 +60,30 @@ class SkewLoopIT {
             "clicks 2024-01", "SortMergeJoin on user_id", "Run: evenkeel rerun clicks 2024-01");
     assertThat(Site.succeeded("clicks").get(0).get("worst_ratio").asDouble()).isGreaterThan(5);
     assertThat(Site.evenkeel("explain clicks 2024-01").ok()).contains("data_skew: Stage");
-    List<String> rows = rows();
+    List<String> rows = rows("clicks");
     Site.inData("rm -r output/clicks");
 
-    String said =
-        Shell.run(description.substring(description.indexOf("evenkeel rerun")), "--wait").ok();
-
-    assertThat(said)
+    assertThat(follow(description))
         .contains(
             "clicks-2024-01-r1-1 succeeded", "revision: 2", "spark.sql.autoBroadcastJoinThreshold");
-    Site.awaitSeries(
-        "evenkeel_run_last_seen_timestamp_seconds{run='clicks-2024-01-r1-1'} and on (name)"
-            + " evenkeel_run_state{state='succeeded'} == 1 unless on (name)"
-            + " ALERTS{alertname='EvenkeelDataSkew'}");
-    assertThat(rows()).isEqualTo(rows).hasSize(3);
+    awaitCleared("clicks-2024-01-r1-1");
+    assertThat(rows("clicks")).isEqualTo(rows).hasSize(3);
   }
 
-  private List<String> rows() throws IOException {
-    return Duck.query("FROM " + Duck.table(Site.download("output/clicks", dir)) + " ORDER BY ALL");
+  private static String follow(String description) {
+    return Shell.run(description.substring(description.indexOf("evenkeel rerun")), "--wait").ok();
+  }
+
+  private static void awaitCleared(String run) {
+    Site.awaitSeries(
+        "evenkeel_run_last_seen_timestamp_seconds{run='"
+            + run
+            + "'} and on (name)"
+            + " evenkeel_run_state{state='succeeded'} == 1 unless on (name)"
+            + " ALERTS{alertname='EvenkeelDataSkew'}");
+  }
+
+  private List<String> rows(String job) throws IOException {
+    return Duck.query("FROM " + Duck.table(Site.download("output/" + job, dir)) + " ORDER BY ALL");
   }
 }
