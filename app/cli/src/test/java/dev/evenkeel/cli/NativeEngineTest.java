@@ -32,7 +32,7 @@ class NativeEngineTest {
         List.of(
             List.of("TIMESTAMP", "BIGINT", "DOUBLE", "i % 4"),
             List.of("TIMESTAMP_NS", "INT", "FLOAT", "NULL"),
-            List.of("TIMESTAMPTZ", "DOUBLE", "DOUBLE", "if(i % 5 = 0, 'NaN', i % 4 * 0.5)::DOUBLE"),
+            List.of("TIMESTAMPTZ", "DOUBLE", "DOUBLE", "if(i % 5 = 0, 'NaN'::DOUBLE, i % 4 * 0.5)"),
             List.of("VARCHAR", "VARCHAR", "VARCHAR", "(i % 4)::VARCHAR"),
             List.of("TIMESTAMP_MS", "UTINYINT", "DOUBLE", "(i % 4)::UBIGINT"));
     Path input = Files.createDirectory(dir.resolve("in [1] 100% é"));
@@ -77,8 +77,8 @@ class NativeEngineTest {
     Call.of("generate revenue --rows 20000 --period 2024-01-15 --out", dir, "--log-dir", dir)
         .succeeded();
     Duck.query(
-        "COPY (SELECT nullif(i, 3) product_id, [1.005, 2.675, 'NaN', 1e30, NULL, -0.015][i %"
-            + " 7]::DOUBLE amount, '0.125' discount, 0.335::FLOAT tax, NULL::VARCHAR region, 'é'"
+        "COPY (SELECT nullif(i, 3) product_id, [1.005::DOUBLE, 2.675, 'NaN', 1e30, NULL, -0.015][i"
+            + " % 7]::DOUBLE amount, '0.125' discount, 0.335::FLOAT tax, NULL::VARCHAR region, 'é'"
             + " payment_method FROM range(1100) t(i)) TO '"
             + dir.resolve("transactions/date=2024-01-15/odd.parquet")
             + "'");

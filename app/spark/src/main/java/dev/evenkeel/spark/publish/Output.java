@@ -101,7 +101,7 @@ public final class Output implements Closeable {
     Optional<RunReport> report = ledger.standingReport(period);
     return report.isPresent()
             && layout instanceof ParquetLayout folders
-            && folders.days(period).size() != report.get().daysWritten()
+            && folders.daysWithFiles(period) != report.get().daysWritten()
         ? Optional.empty()
         : report;
   }

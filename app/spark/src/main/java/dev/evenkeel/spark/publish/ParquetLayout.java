@@ -110,8 +110,17 @@ record ParquetLayout(Location output, String column, Ledger ledger) implements L
     return partitions;
   }
 
+  /** Some S3 servers go on listing a folder for a while after it has been deleted. */
+  int daysWithFiles(Period period) throws IOException {
+    int count = 0;
+    for (LocalDate day : days(period)) {
+      count += folder(day).list().isEmpty() ? 0 : 1;
+    }
+    return count;
+  }
+
   /** The days of the period that have a folder. */
-  List<LocalDate> days(Period period) throws IOException {
+  private List<LocalDate> days(Period period) throws IOException {
     Set<String> names = Set.copyOf(names(output.list()));
     return period.days().stream().filter(day -> names.contains(folder(day).name())).toList();
   }

@@ -81,7 +81,8 @@ class PublishingContractTest {
         table.publish("2024-01", distributed("b", "01-02", "01-03"), Progress.NONE);
     assertThat(distributed.checksum()).isEqualTo(held.checksum()).isNotEqualTo(february.checksum());
     assertThat(table.days(stores.spark)).containsExactly("01-02 b", "01-03 b", "02-01 feb");
-    assertThat(table.report("2024-01")).contains(distributed);
+    table.root().fs().mkdirs(table.root().resolve("date=2024-01-09").path());
+    assertThat(table.report("2024-01")).as("an empty folder is no day").contains(distributed);
 
     table.publish("2024-01-03", "none");
     assertThat(table.days(stores.spark)).containsExactly("01-02 b", "02-01 feb");
