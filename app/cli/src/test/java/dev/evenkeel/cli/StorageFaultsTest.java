@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
@@ -101,7 +102,7 @@ class StorageFaultsTest {
       Map<String, String> conf = new HashMap<>(S3Server.conf(link.address()));
       conf.put("spark.hadoop.fs.s3a.retry.limit", "0");
       conf.put("spark.hadoop.evenkeel.lease", "2s");
-      onS3(output, format, other, conf, at("Publishing it", link::close))
+      onS3(output, format, other, conf, at("Publishing it", link))
           .failed(1, "Cannot publish to " + output, "Connection refused");
     }
 
@@ -132,8 +133,7 @@ class StorageFaultsTest {
         .failed(2, "EVENKEEL_CATALOG_PASSWORD");
     try {
       table
-          .watch(
-              at("Publishing it", postgres::close), "2024-01", table.input("2024-01-02"), iceberg)
+          .watch(at("Publishing it", postgres), "2024-01", table.input("2024-01-02"), iceberg)
           .failed(1, "Cannot use the catalog " + postgres.url("open"));
     } finally {
       postgres.start();
@@ -167,8 +167,7 @@ class StorageFaultsTest {
         .failed(1, "Nothing was published", "few");
     try {
       table
-          .watch(
-              at("Checking it", postgres::close), "2024-01", table.input("2024-01-05"), warehouse)
+          .watch(at("Checking it", postgres), "2024-01", table.input("2024-01-05"), warehouse)
           .failed(1, "Cannot reach the warehouse");
     } finally {
       postgres.start();
@@ -182,7 +181,7 @@ class StorageFaultsTest {
       String output, String format, Path input, Map<String, String> conf, Consumer<String> watcher)
       throws IOException {
     // Hadoop would otherwise keep the first settings for the bucket.
-    org.apache.hadoop.fs.FileSystem.closeAll();
+    FileSystem.closeAll();
     List<Object> args =
         new ArrayList<>(
             List.of(

@@ -125,7 +125,7 @@ public final class Failure extends RuntimeException {
     if (reason.contains("Service: S3, Status Code: 403")
         || reason.startsWith("Unable to load credentials")) {
       return "S3 refused access. Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or the profile"
-                 + " or role in use, and its rights on the bucket.";
+          + " or role in use, and its rights on the bucket.";
     }
     return Figures.shorten(Secrets.redact(reason), 400);
   }

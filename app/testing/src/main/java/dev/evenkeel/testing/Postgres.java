@@ -1,5 +1,7 @@
 package dev.evenkeel.testing;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +14,7 @@ import java.util.Properties;
 public final class Postgres implements AutoCloseable {
   public static final String PASSWORD = "only-for-tests";
 
-  private final Path programs = Programs.find("initdb").toRealPath().getParent();
+  private final Path programs = requireNonNull(Programs.find("initdb").toRealPath().getParent());
   private final int port = Programs.freePort();
   private final Path data;
 

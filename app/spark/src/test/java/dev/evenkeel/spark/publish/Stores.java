@@ -7,6 +7,7 @@ import dev.evenkeel.testing.Programs;
 import dev.evenkeel.testing.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.SparkSession;
 
 /** Spark, an S3 server and PostgreSQL, shared by the tests of a class. */
@@ -37,7 +38,7 @@ final class Stores implements AutoCloseable {
   public void close() throws IOException {
     spark.stop();
     // Hadoop would hand the next class this server's client.
-    org.apache.hadoop.fs.FileSystem.closeAll();
+    FileSystem.closeAll();
     postgres.close();
     s3.close();
   }
