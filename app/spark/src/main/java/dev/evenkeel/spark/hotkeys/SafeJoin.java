@@ -118,8 +118,14 @@ public final class SafeJoin {
             yield shuffled(facts);
           }
           case AQE -> split(hot, settings);
-          case SALT -> salted(hot, Salts.countFor(hot, partitions));
-          case ISOLATE -> isolated(hot);
+          case SALT -> {
+            Shuffles.shortTasks(settings);
+            yield salted(hot, Salts.countFor(hot, partitions));
+          }
+          case ISOLATE -> {
+            Shuffles.shortTasks(settings);
+            yield isolated(hot);
+          }
         };
     return new SafePlan(rows, choice, hot.list(), settings);
   }
@@ -129,7 +135,6 @@ public final class SafeJoin {
     // One gzip file or row group is read by one task, whatever the settings.
     boolean oneSource =
         hot.concentration() > 0.75 || !Salts.isScan(facts.queryExecution().optimizedPlan());
-    Shuffles.manyMapTasks(settings);
     if (!oneSource || hot.isEmpty()) {
       return shuffled(facts);
     }

@@ -82,7 +82,6 @@ public final class SafeQuery {
     Shuffles.use(partitions, settings);
     if (choice.strategy() == Strategy.AQE) {
       Shuffles.splitting(settings);
-      Shuffles.manyMapTasks(settings);
     } else if (choice.strategy() == Strategy.NONE) {
       Shuffles.plain(settings);
       settings.set("spark.sql.autoBroadcastJoinThreshold", -1);

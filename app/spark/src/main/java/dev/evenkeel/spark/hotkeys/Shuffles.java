@@ -36,8 +36,13 @@ final class Shuffles {
         .set(ADAPTIVE + "coalescePartitions.enabled", false);
   }
 
-  static void manyMapTasks(Overrides settings) {
-    settings.tune("spark.sql.files.minPartitionNum", MAP_TASKS);
+  /**
+   * Spark would merge the evened partitions again, by their compressed size, into a few long tasks.
+   */
+  static void shortTasks(Overrides settings) {
+    settings
+        .tune("spark.sql.files.minPartitionNum", MAP_TASKS)
+        .tune(ADAPTIVE + "coalescePartitions.enabled", false);
   }
 
   /**
@@ -45,11 +50,11 @@ final class Shuffles {
    * out of the way, a partition twice the median is cut into pieces of the average size.
    */
   static void splitting(Overrides settings) {
+    shortTasks(settings);
     settings
         .set(ADAPTIVE + "enabled", true)
         .set(ADAPTIVE + "skewJoin.enabled", true)
         .set(ADAPTIVE + "forceOptimizeSkewedJoin", true)
-        .tune(ADAPTIVE + "coalescePartitions.enabled", false)
         .tune(ADAPTIVE + "skewJoin.skewedPartitionFactor", 2)
         .tune(ADAPTIVE + "skewJoin.skewedPartitionThresholdInBytes", "16k")
         .tune(ADAPTIVE + "advisoryPartitionSizeInBytes", "16k");
