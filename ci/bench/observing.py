@@ -52,7 +52,9 @@ def observing():
         gateway.terminate()
     print("\nobserving, in CPU seconds")
     for (plain, _), (cpu, wall, sidecar) in rounds:
-        print(f"  unobserved {plain:.1f}; observed {cpu:.1f} in {wall:.0f} s; sidecar {sidecar:.2f}")
+        print(
+            f"  unobserved {plain:.1f}; observed {cpu:.1f} in {wall:.0f} s; sidecar {sidecar:.2f}"
+        )
     require("the sidecar pushed the stages", pushed)
     require("the run takes a minute or more", min(seen[1] for _, seen in rounds) >= 60)
     plain = statistics.median(unseen[0] for unseen, _ in rounds)
