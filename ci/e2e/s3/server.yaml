@@ -5,6 +5,8 @@ metadata:
   labels: {app: s3}
 spec:
   automountServiceAccountToken: false
+  # weed would take the Service's S3_PORT for its own option.
+  enableServiceLinks: false
   securityContext:
     runAsNonRoot: true
     seccompProfile: {type: RuntimeDefault}

@@ -58,6 +58,18 @@ class ManyPeriodsIT {
   }
 
   @Test
+  void aForcedBackfillWaitsForAnotherRunAndThenStartsItsOwn() {
+    Site.install("busy", Site.QUICK + ",name=busy,period=2024-01,env.JOB_SECONDS=6").ok();
+
+    Site.evenkeel("backfill busy 2024-01 --force --conf spark.task.maxFailures=7").ok();
+
+    assertThat(Site.succeeded("busy").findValuesAsText("run")).containsExactly("busy-2024-01-r1-1");
+    assertThat(Site.kubectl("get " + Site.RUNS + " busy-2024-01-r1-1 -o json").ok())
+        .contains("spark.task.maxFailures");
+    assertThat(mostAtOnce("busy")).isEqualTo(1);
+  }
+
+  @Test
   void sixPeriodsAppliedAtOnceTakeTurns() {
     String manifests =
         IntStream.rangeClosed(1, 6)

@@ -36,7 +36,7 @@ class SkewLoopIT {
     Site.inData("rm -r output/engagement");
 
     assertThat(follow(description))
-        .contains("engagement-2024-01-15-r1-1 succeeded", "strategy: broadcast");
+        .contains("engagement-2024-01-15-r1-1 succeeded", "strategy: \"broadcast\"");
     awaitCleared("engagement-2024-01-15-r1-1");
     assertThat(rows("engagement")).isEqualTo(rows).hasSize(15);
   }
