@@ -56,9 +56,10 @@ class ObjectStorageIT {
     }
     assertThat(Duck.query("SELECT sum(trips) FROM " + Duck.table(dir.resolve("out"))))
         .containsExactly("9990");
-    assertThat(fetch("runs/lake/lake-2026-09-r1/analysis.html"))
+    // Not the page beside it: the API server's proxy tries to rewrite HTML.
+    assertThat(fetch("runs/lake/lake-2026-09-r1/analysis.json"))
         .content(UTF_8)
-        .contains("Timeline");
+        .contains("Scan parquet");
     assertThat(Site.evenkeel("logs lake 2026-09").ok()).doesNotContain(S3Server.SECRET_KEY);
     Site.kubectl("delete --now -f ci/e2e/s3/server.yaml").ok();
   }
