@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -52,28 +53,29 @@ import picocli.CommandLine.ParameterException;
       "",
       "Exit codes: 0 done, 1 the run or the cluster failed, 2 wrong call,",
       "            3 input missing, unreadable or refused, 4 a check failed"
-    },
-    subcommands = {
-      DemoCommand.class,
-      RunCommand.class,
-      DownloadCommand.class,
-      GenerateCommand.class,
-      AnalyzeCommand.class,
-      SizeCommand.class,
-      CompactCommand.class,
-      RollbackCommand.class,
-      ExpireCommand.class,
-      StatusCommand.class,
-      LogsCommand.class,
-      ExplainCommand.class,
-      RerunCommand.class,
-      BackfillCommand.class,
-      CleanCommand.class,
-      ExportCommand.class,
-      ScheduleCommand.class,
-      MonitorCommand.class
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          RunCommand.class,
+          DownloadCommand.class,
+          GenerateCommand.class,
+          AnalyzeCommand.class,
+          SizeCommand.class,
+          CompactCommand.class,
+          RollbackCommand.class,
+          ExpireCommand.class,
+          StatusCommand.class,
+          LogsCommand.class,
+          ExplainCommand.class,
+          RerunCommand.class,
+          BackfillCommand.class,
+          CleanCommand.class,
+          ExportCommand.class,
+          ScheduleCommand.class,
+          MonitorCommand.class);
+
   @Mixin private ClusterFlags cluster;
 
   private Main() {}
@@ -83,26 +85,39 @@ public final class Main {
   }
 
   public static void main(String[] args) {
-    System.exit(
+    int code =
         execute(
             new PrintWriter(System.out, true, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
-            args));
+            args);
+    // Java 17 cannot close an HttpClient, and on exit waits 300 ms for its thread.
+    Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().endsWith("-SelectorManager"))
+        .forEach(Thread::interrupt);
+    System.exit(code);
   }
 
   /** Runs one call in this process and returns its exit code. */
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
     try {
-      return commandLine().setOut(out).setErr(err).execute(args);
+      return commandLine(args).setOut(out).setErr(err).execute(args);
     } finally {
       out.flush();
       err.flush();
     }
   }
 
-  static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .setExpandAtFiles(false)
+  /** Knows only the command that the call begins with, if any: reading all takes 0.15 s. */
+  static CommandLine commandLine(String... args) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                command ->
+                    args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    CommandLine main = new CommandLine(new Main());
+    (named.isEmpty() ? COMMANDS : named).forEach(main::addSubcommand);
+    return main.setExpandAtFiles(false)
         .registerConverter(Duration.class, converter(Durations::parse))
         .registerConverter(RunLabels.Trigger.class, oneOf(RunLabels.Trigger.values()))
         .registerConverter(Strategy.class, oneOf(Strategy.values()))

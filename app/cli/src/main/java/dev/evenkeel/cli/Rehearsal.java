@@ -3,7 +3,8 @@ package dev.evenkeel.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.spark.session.NativeEngine;
@@ -15,7 +16,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /**
  * Runs typical calls on a little made-up data, so that the JVM can list the classes they load. See
@@ -24,8 +27,8 @@ import java.util.stream.Stream;
 final class Rehearsal {
   private Rehearsal() {}
 
-  /** Works in the current folder, which must be empty. */
-  public static void main(String[] args) throws IOException {
+  /** Works in the current folder, and needs a default key store to serve TLS with. */
+  public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
     String day = " --period 2024-01-15 --log-dir logs";
     String trips =
         "run trips --input in --zones in/taxi_zone_lookup.csv --output a --report report.json";
@@ -46,10 +49,11 @@ final class Rehearsal {
   }
 
   /** Asks a server on loopback, which has no runs. */
-  private static void status() throws IOException {
-    HttpServer server =
-        HttpServer.create(
+  private static void status() throws IOException, NoSuchAlgorithmException {
+    HttpsServer server =
+        HttpsServer.create(
             new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    server.setHttpsConfigurator(new HttpsConfigurator(SSLContext.getDefault()));
     server.createContext(
         "/",
         request -> {
@@ -65,7 +69,7 @@ final class Rehearsal {
         current-context: a
         contexts: [{name: a, context: {cluster: a, user: a}}]
         users: [{name: a, user: {token: none}}]
-        clusters: [{name: a, cluster: {server: "http://127.0.0.1:%s"}}]
+        clusters: [{name: a, cluster: {server: "https://127.0.0.1:%s", insecure-skip-tls-verify: true}}]
         """
             .formatted(server.getAddress().getPort()));
     call("status --kubeconfig kubeconfig");
