@@ -3,6 +3,7 @@ package dev.evenkeel.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.model.AtomicFile;
+import dev.evenkeel.spark.session.NativeEngine;
 import dev.evenkeel.testing.Duck;
 import dev.evenkeel.testing.Tree;
 import java.io.IOException;
@@ -67,6 +68,13 @@ class PublishingTest {
         .failed(3, "holds green trips, not yellow trips");
     table.run("2024-01", dir.resolve("nowhere")).failed(3, "nowhere does not exist");
     table.run("2024-01", damagedInTheMiddle()).failed(3, "damaged.parquet is damaged");
+    table
+        .run(
+            "2024-01",
+            dir.resolve("damaged.parquet"),
+            "--conf",
+            NativeEngine.SETTING + "=" + NativeEngine.isSupported())
+        .failed(3, "damaged.parquet is damaged");
 
     assertThat(Tree.of(table.output())).isEqualTo(before);
   }

@@ -44,7 +44,7 @@ record TripsTable(Path dir, Path zones) {
             "--report",
             dir.resolve("report.json"),
             "--log-dir",
-            dir.resolve("logs"));
+            dir.resolve("my logs, 100% #1"));
     return Call.watched(
         watcher, "run trips --period " + period, Stream.concat(paths, Stream.of(more)).toArray());
   }

@@ -5,14 +5,15 @@ import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.model.SkewFacts;
-import dev.evenkeel.spark.input.DataFile;
 import dev.evenkeel.spark.publish.Output;
 import dev.evenkeel.spark.publish.WarehouseLoad;
+import dev.evenkeel.spark.session.NativeEngine;
 import dev.evenkeel.spark.session.Sessions;
 import dev.evenkeel.spark.session.TaskProgress;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
@@ -108,14 +109,11 @@ public final class Runner {
     for (Throwable cause : Failure.chain(error)) {
       if (cause instanceof SparkThrowable spark
           && String.valueOf(spark.getCondition()).startsWith("FAILED_READ_FILE")) {
-        String path = spark.getMessageParameters().get("path");
-        for (DataFile file : job.inputFiles()) {
-          if (path != null
-              && file.location().path().toUri().getPath().equals(URI.create(path).getPath())) {
-            return Failure.input(
-                file.location() + " is damaged, or was changed or out of reach during the run",
-                error);
-          }
+        Optional<String> file =
+            unreadable(spark.getMessageParameters().getOrDefault("path", ""), job);
+        if (file.isPresent()) {
+          return Failure.input(
+              file.get() + " is damaged, or was changed or out of reach during the run", error);
         }
       }
     }
@@ -125,5 +123,26 @@ public final class Runner {
             ? "Cannot publish to " + output
             : "The run failed",
         error);
+  }
+
+  /** The input file behind Spark's address for it. Comet gives none. */
+  private static Optional<String> unreadable(String address, Job job) {
+    List<String> suspects =
+        job.inputFiles().stream()
+            .filter(
+                file ->
+                    address.isEmpty()
+                        ? file.isParquet()
+                        : file.location()
+                            .path()
+                            .toUri()
+                            .getPath()
+                            .equals(URI.create(address).getPath()))
+            .map(file -> file.location().toString())
+            .distinct()
+            .toList();
+    return suspects.size() > 1
+        ? Optional.of("A Parquet file, which --conf " + NativeEngine.SETTING + "=false will name,")
+        : suspects.stream().findFirst();
   }
 }

@@ -59,7 +59,7 @@ public final class Sessions {
     }
     eventLogDir = conf.contains("spark.eventLog.dir") ? null : options.eventLogDir();
     if (eventLogDir != null) {
-      conf.set("spark.eventLog.dir", "file:" + eventLogDir.toAbsolutePath())
+      conf.set("spark.eventLog.dir", eventLogDir.toUri().toString())
           .setIfMissing("spark.eventLog.enabled", "true");
     }
     DEFAULTS.forEach(conf::setIfMissing);
