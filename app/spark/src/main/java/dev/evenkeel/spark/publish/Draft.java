@@ -48,11 +48,11 @@ public final class Draft implements Closeable {
     Staging.Written files = requireNonNull(written, "Nothing was written");
     layout.admit(files);
     workspace.step("marking the period incomplete");
-    ledger.begin(workspace.period(), report.runId());
+    ledger.begin(workspace, report.runId());
     layout.replace(workspace, files, report);
     workspace.step("finishing");
     last.run();
-    ledger.store(report);
+    ledger.store(workspace, report);
     workspace.step("marking the period complete");
     ledger.finish(workspace.period());
   }

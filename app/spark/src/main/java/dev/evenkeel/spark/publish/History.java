@@ -70,7 +70,7 @@ public final class History {
                 + ", which a rollback would bring back. Run the period again instead.");
       }
       Optional<RunReport> undone = ledger.standingReport(period);
-      ledger.begin(period, id);
+      ledger.begin(workspace, id);
       ledger.forget(period);
       layout.commit(
           workspace,
@@ -89,7 +89,7 @@ public final class History {
       if (report.isPresent()) {
         // The input that was rolled back counts as seen, or the schedule would publish it again.
         undone.ifPresent(bad -> report.get().put("fingerprint", bad.fingerprint()));
-        ledger.store(Json.read(report.get().toString(), RunReport.class));
+        ledger.store(workspace, Json.read(report.get().toString(), RunReport.class));
       }
       ledger.finish(period);
       return target;

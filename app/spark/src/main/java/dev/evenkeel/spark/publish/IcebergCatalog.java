@@ -3,7 +3,6 @@ package dev.evenkeel.spark.publish;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.model.Json;
 import dev.evenkeel.spark.storage.Location;
 import java.io.Closeable;
 import java.io.IOException;
@@ -116,9 +115,7 @@ final class IcebergCatalog implements Closeable {
     if (link().isEmpty()) {
       try (PeriodLock lock = ledger.lockTable()) {
         Table table = load().orElseGet(() -> reach(() -> create(schema, column)));
-        ledger
-            .resolve("iceberg.json")
-            .write(Json.write(new Link(name.toString(), table.uuid().toString())));
+        ledger.writeForTable("iceberg.json", new Link(name.toString(), table.uuid().toString()));
       }
     }
     return load().orElseThrow();

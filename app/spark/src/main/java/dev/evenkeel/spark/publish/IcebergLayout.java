@@ -89,7 +89,7 @@ final class IcebergLayout implements Layout {
       throws IOException {
     Schema schema = schemaOf(written);
     Table table = catalog.loadOrCreate(schema, column);
-    storedReport(report.runId()).write(Json.write(report));
+    workspace.write(storedReport(report.runId()), Json.write(report));
     commit(
         workspace,
         () -> {

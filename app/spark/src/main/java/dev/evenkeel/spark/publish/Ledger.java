@@ -78,7 +78,7 @@ final class Ledger {
       requireFreeFor(owner);
       try (PeriodLock lock = lockTable()) {
         if (owner().isEmpty()) {
-          resolve("owner.json").write(Json.write(owner));
+          writeForTable("owner.json", owner);
         }
       }
     }
@@ -90,6 +90,11 @@ final class Ledger {
    */
   PeriodLock lockTable() throws IOException {
     return PeriodLock.acquire(resolve("owner.lock"), Period.of(LocalDate.EPOCH), Progress.NONE);
+  }
+
+  /** For whoever holds the table's lock. The next such write takes over a dead one's draft. */
+  void writeForTable(String name, Record content) throws IOException {
+    resolve(name).write(Json.write(content), resolve(".draft"));
   }
 
   PeriodLock lock(Period period, Progress progress) throws IOException {
@@ -126,13 +131,13 @@ final class Ledger {
   }
 
   /** Marks the period incomplete, before the first of its files changes. */
-  void begin(Period period, String runId) throws IOException {
-    resolve("incomplete/" + period).write(runId + "\n");
-    delete(entries("reports", period::contains));
+  void begin(Workspace workspace, String runId) throws IOException {
+    workspace.write(resolve("incomplete/" + workspace.period()), runId + "\n");
+    delete(entries("reports", workspace.period()::contains));
   }
 
-  void store(RunReport report) throws IOException {
-    reportFile(report.period()).write(Json.write(report));
+  void store(Workspace workspace, RunReport report) throws IOException {
+    workspace.write(reportFile(report.period()), Json.write(report));
   }
 
   /** Marks the period complete, after the last of its files has changed. */

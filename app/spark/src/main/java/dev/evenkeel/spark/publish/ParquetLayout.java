@@ -67,7 +67,7 @@ record ParquetLayout(Location output, String column, Ledger ledger) implements L
     Swap swap = found.get();
     Location folder = output.resolve(swap.folder());
     Location mark = ledger.resolve("incomplete/" + swap.day() + "_compacting");
-    mark.write("");
+    workspace.write(mark, "");
     for (int i = 0; i < swap.staged().size(); i++) {
       Location file = remains.resolve(swap.folder()).resolve(swap.staged().get(i));
       if (file.status().isPresent()) {

@@ -53,6 +53,11 @@ final class Workspace implements Closeable {
     lock.requireHeld();
   }
 
+  /** Writes a file outside this folder, by way of a draft that is cleared with it. */
+  void write(Location file, String text) throws IOException {
+    file.write(text, folder.resolve("_draft"));
+  }
+
   /** Leaves the remains to the next run, because a commit may still be on its way. */
   void doubt() {
     inDoubt = true;

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -123,6 +124,17 @@ public record Location(FileSystem fs, Path path) {
       try (OutputStream out = fs.create(path, true)) {
         out.write(text.getBytes(UTF_8));
       }
+    }
+  }
+
+  /** The same, for a folder in which a kill must leave nothing: it can only leave the draft. */
+  public void write(String text, Location draft) throws IOException {
+    if (local().isPresent()) {
+      fs.mkdirs(draft.path.getParent());
+      Files.writeString(draft.local().orElseThrow(), text);
+      draft.moveOver(this);
+    } else {
+      write(text);
     }
   }
 

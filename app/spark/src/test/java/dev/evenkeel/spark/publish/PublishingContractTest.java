@@ -1,5 +1,6 @@
 package dev.evenkeel.spark.publish;
 
+import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +19,10 @@ import dev.evenkeel.testing.Tree;
 import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What both formats must do, on a disk and on S3. */
@@ -66,6 +71,28 @@ class PublishingContractTest {
   @AfterEach
   void endRivals() {
     rivals.shutdownNow();
+  }
+
+  /** A draft anywhere but in the run's own folder would outlast a kill for good. */
+  @ParameterizedTest
+  @EnumSource
+  void recordsAppearWithoutADraftBesideThem(Format format) throws Exception {
+    TestTable table = stores.table(format, "disk");
+    table.publish("2024-01", "old", "01-01");
+    Path ledger = table.root().resolve("_evenkeel").local().orElseThrow();
+    List<String> created = new ArrayList<>();
+    try (WatchService watch = ledger.getFileSystem().newWatchService()) {
+      for (String name : List.of("incomplete", "history", "reports")) {
+        Files.createDirectories(ledger.resolve(name)).register(watch, ENTRY_CREATE);
+      }
+      table.publish("2024-02", "new", "02-01");
+      while (!created.contains("2024-02.json")) {
+        WatchKey key = watch.poll(1, TimeUnit.MINUTES);
+        key.pollEvents().forEach(event -> created.add(event.context().toString()));
+        key.reset();
+      }
+    }
+    assertThat(created).allMatch(name -> name.equals("2024-02") || name.endsWith(".json"));
   }
 
   @Everywhere

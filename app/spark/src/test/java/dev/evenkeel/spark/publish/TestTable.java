@@ -179,6 +179,7 @@ record TestTable(Destination destination, Map<String, String> conf) {
   List<String> litter() throws IOException {
     List<String> litter = new ArrayList<>(files("_evenkeel/staging"));
     litter.addAll(files("_evenkeel/incomplete"));
+    files("_evenkeel").stream().filter(file -> file.matches(".*/\\.[^/]*")).forEach(litter::add);
     try (Output output = open()) {
       if (output.layout() instanceof IcebergLayout iceberg) {
         Set<String> needed = IcebergFiles.reachable(iceberg.catalog().load().orElseThrow());
