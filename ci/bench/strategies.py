@@ -38,8 +38,9 @@ def skewed():
     folder = inputs.sample("engagement", 80_000_000, 0.4)
     none, auto = entrant(folder, "none"), entrant(folder, "auto")
     others = [entrant(folder, strategy, *NO_BROADCAST) for strategy in SHUFFLING]
-    race("one user holds 40%; the last three cannot broadcast", none, auto, *others)
-    require_equal(none, auto, *others)
+    default = evenkeel("auto with Comet", inputs.engagement_call(folder))
+    race("one user holds 40%; the last three cannot broadcast", none, auto, default, *others)
+    require_equal(none, auto, default, *others)
 
     before = join_stages(none)
     for stage in before:

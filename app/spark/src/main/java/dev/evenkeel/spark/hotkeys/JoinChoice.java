@@ -12,7 +12,7 @@ record JoinChoice(Dimension size, HotKeys hot, long limit, String dimensionName)
     if (wanted == Strategy.BROADCAST && size.bytes() > limit) {
       throw refusal("its needed columns take", size.bytes(), "isolate");
     } else if (wanted == Strategy.ISOLATE && size.hotBytes() > limit) {
-      throw refusal("its rows for the hot keys take", size.hotBytes(), "salt");
+      throw refusal("its rows for the hot keys take", size.hotBytes(), "aqe");
     }
     List<Strategy> ranking = ranking();
     Strategy used = wanted == Strategy.AUTO ? ranking.get(0) : wanted;
@@ -25,7 +25,10 @@ record JoinChoice(Dimension size, HotKeys hot, long limit, String dimensionName)
             .orElse(null));
   }
 
-  /** What can work, fastest first, by the measurements in docs/performance.md. */
+  /**
+   * What can work, best first. In docs/performance.md salt loses, and isolate is close to aqe. It
+   * goes first as it keeps the hot rows off the network and needs no split, which Spark may refuse.
+   */
   private List<Strategy> ranking() {
     List<Strategy> ranking = new ArrayList<>();
     if (size.bytes() <= limit) {
@@ -37,8 +40,7 @@ record JoinChoice(Dimension size, HotKeys hot, long limit, String dimensionName)
       if (size.hotBytes() <= limit) {
         ranking.add(Strategy.ISOLATE);
       }
-      // Salting would copy a dimension that is itself heavy in the hot keys many times over.
-      ranking.add(size.hotBytes() <= limit ? Strategy.SALT : Strategy.AQE);
+      ranking.add(Strategy.AQE);
     }
     return ranking;
   }

@@ -160,7 +160,7 @@ public final class SafeJoin {
   private Dataset<Row> isolated(HotKeys hot) {
     if (!facts.queryExecution().analyzed().deterministic()) {
       throw Failure.call(
-          "isolate reads the facts twice, and these differ each time. Use salt, or store them"
+          "isolate reads the facts twice, and these differ each time. Use aqe, or store them"
               + " first.");
     }
     return shuffled(facts.filter(functions.not(hot.matches())))

@@ -9,6 +9,7 @@ import dev.evenkeel.spark.publish.Output;
 import dev.evenkeel.spark.publish.WarehouseLoad;
 import dev.evenkeel.spark.session.NativeEngine;
 import dev.evenkeel.spark.session.Sessions;
+import dev.evenkeel.spark.session.Splits;
 import dev.evenkeel.spark.session.TaskProgress;
 import dev.evenkeel.spark.storage.Location;
 import java.io.IOException;
@@ -81,6 +82,7 @@ public final class Runner {
     int exitCode = 1;
     try {
       spark.sparkContext().addSparkListener(new TaskProgress(progress));
+      Splits.fit(spark, job.inputFiles().stream().map(file -> file.status().getLen()).toList());
       spark.conf().set(SkewFacts.JOB_SETTING, job.owner().job());
       RunReport report = new Attempt(spark, job, request, watch, progress).publishTo(output);
       exitCode = 0;
