@@ -2,6 +2,7 @@ package dev.evenkeel.skew.size;
 
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.skew.stages.Verdict;
 import java.util.Comparator;
 import java.util.List;
@@ -49,8 +50,18 @@ final class Forecast {
     return isBoundByOneTask(stage) ? (double) stage.spread().slowest().ms() * growth : 0;
   }
 
+  /**
+   * A hot key that is harmless today grows with the data. A scan's short but uneven tasks do not:
+   * more input makes more of them.
+   */
   static boolean isBoundByOneTask(Stage stage) {
-    return stage.verdict() == Verdict.DATA_SKEW || stage.verdict() == Verdict.SERIAL;
+    return switch (stage.verdict()) {
+      case SERIAL -> true;
+      case DATA_SKEW ->
+          stage.work().shuffleReadBytes() > 0
+              || Thresholds.DEFAULT.judge(stage.spread()) == Verdict.DATA_SKEW;
+      default -> false;
+    };
   }
 
   private double stagesMs(double factor, int cores) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.skew.size;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -69,6 +70,25 @@ class SizingTest {
                 + "  memory: 9g\n"
                 + "conf:\n"
                 + "  spark.sql.shuffle.partitions: 11\n");
+  }
+
+  @Test
+  void aScanHoldsTheRunUpOnlyIfOneOfItsTasksDoesSoToday() throws IOException {
+    assertThat(sizeOfScan(1600).limit()).isNull();
+    assertThat(sizeOfScan(6000).limit().taskMs()).isEqualTo(600_000);
+  }
+
+  private Sizing sizeOfScan(long slowestMs) throws IOException {
+    byte[] log = new Events().start(1).stage(0, "scan", 2, 200, 10, slowestMs, 900).end(0).take();
+    Path file =
+        Files.writeString(
+            dir.resolve("app-1"),
+            new String(log, UTF_8)
+                .replace("Shuffle Read Metrics", "Input Metrics")
+                .replace("Total Records Read", "Records Read")
+                .replace("Local Bytes Read", "Bytes Read"));
+    Demand demand = demand(100, null);
+    return Sizing.of(Analysis.of(file, demand.thresholds()), demand);
   }
 
   @Test
