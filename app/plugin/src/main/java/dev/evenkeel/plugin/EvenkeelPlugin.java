@@ -26,7 +26,7 @@ public final class EvenkeelPlugin implements SparkPlugin {
   private static final class InDriver implements DriverPlugin {
     private final Faults faults = new Faults();
     private @Nullable EventLogCopy logCopy;
-    private @Nullable Sampler sampler;
+    private boolean started;
 
     @Override
     public Map<String, String> init(SparkContext spark, PluginContext context) {
@@ -61,8 +61,8 @@ public final class EvenkeelPlugin implements SparkPlugin {
         faults.say(SparkLines.refusal(spark.version()));
         return;
       }
-      sampler = new Sampler(spark, faults);
-      HotValuesExtension.use(sampler);
+      HotValuesExtension.use(new StageRule(spark, faults));
+      started = true;
       conf.set(
           Settings.EXTENSIONS,
           Settings.with(conf.get(Settings.EXTENSIONS, ""), HotValuesExtension.class.getName()));
@@ -71,7 +71,7 @@ public final class EvenkeelPlugin implements SparkPlugin {
 
     @Override
     public void shutdown() {
-      if (sampler != null) {
+      if (started) {
         HotValuesExtension.use(null);
       }
       if (logCopy != null) {

@@ -1,35 +1,47 @@
 package dev.evenkeel.plugin;
 
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
-/** Shows the sampler each stage that adaptive execution is about to start. It changes no plan. */
+/**
+ * Shows the plugin each query that adaptive execution plans again, and each stage that it starts.
+ */
 public final class HotValuesExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   /** Spark creates this class by its name. A JVM has one SparkContext at a time. */
-  private static volatile @Nullable Sampler sampler;
+  private static volatile @Nullable StageRule rule;
 
-  static void use(@Nullable Sampler current) {
-    sampler = current;
+  static void use(@Nullable StageRule current) {
+    rule = current;
   }
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectRuntimeOptimizerRule(session -> new NoteLaterSteps());
     extensions.injectQueryStageOptimizerRule(session -> new FindHotValues());
     return BoxedUnit.UNIT;
+  }
+
+  private static final class NoteLaterSteps extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan query) {
+      StageRule current = rule;
+      if (current != null) {
+        current.note(query);
+      }
+      return query;
+    }
   }
 
   private static final class FindHotValues extends Rule<SparkPlan> {
     @Override
     public SparkPlan apply(SparkPlan stage) {
-      Sampler current = sampler;
-      if (current != null) {
-        current.before(stage);
-      }
-      return stage;
+      StageRule current = rule;
+      return current == null ? stage : current.apply(stage);
     }
   }
 }

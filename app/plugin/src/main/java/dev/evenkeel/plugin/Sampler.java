@@ -8,26 +8,49 @@ import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.shuffle.FinishedShuffle;
 import dev.evenkeel.plugin.shuffle.SampleJobs;
 import dev.evenkeel.plugin.shuffle.SampleOutcome;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkContext;
-import org.apache.spark.sql.execution.SparkPlan;
 
 /** Decides which finished shuffles to sample, and posts what was found to the event log. */
 final class Sampler {
-  /** After this, the stage starts, and its values are reported when they come. */
-  private static final long MAX_WAIT_SECONDS = 5;
+  /** A sample whose Spark job failed counts as if it had taken this long. */
+  private static final long FAILED_MS = 5_000;
+
+  /** A shuffle is read soon after it is written, so only the latest results are needed. */
+  private static final int MAX_RESULTS = 1000;
+
+  private static final long SHORT_WAIT_SECONDS = 5;
+
+  /**
+   * A sample is slow only while other stages fill the cores. The stage that waits for it could not
+   * start either, and without it the stage would lose its fix.
+   */
+  private static final long LONG_WAIT_SECONDS = 600;
+
+  enum Purpose {
+    NAME,
+    FIX
+  }
 
   private final SparkContext spark;
   private final Faults faults;
   private final SampleJobs jobs;
   private final boolean hashKeys;
   private final BitSet seen = new BitSet();
+  private final NavigableMap<Integer, Future<SearchResult>> results = new ConcurrentSkipListMap<>();
   private final TimeBudget forAll = new TimeBudget(20_000, 0.02, System::nanoTime);
 
   /** For shuffles that look even, and turn out to be. */
@@ -42,38 +65,65 @@ final class Sampler {
     hashKeys = spark.conf().getBoolean(Settings.HASH_KEYS, false);
   }
 
-  /** Samples the shuffles that this stage is about to read. It never throws. */
-  void before(SparkPlan stage) {
-    faults.attempt("look at a shuffle", () -> sampleInputsOf(stage));
+  /**
+   * Samples the shuffles that a stage is about to read. Returns those with hot values, by their id.
+   * A result that comes after the wait is only reported.
+   */
+  Map<Integer, SearchResult> hotValues(List<FinishedShuffle> shuffles, Purpose purpose)
+      throws Exception {
+    long start = System.nanoTime();
+    for (FinishedShuffle shuffle : shuffles) {
+      if (isNew(shuffle) && (shuffle.looksUneven() || isWorthACheck(shuffle))) {
+        sample(shuffle, purpose);
+      }
+    }
+    Map<Integer, SearchResult> hot = new HashMap<>();
+    for (FinishedShuffle shuffle : shuffles) {
+      Future<SearchResult> pending = results.get(shuffle.id());
+      long waitNanos = start + SECONDS.toNanos(waitSeconds(shuffle, purpose)) - System.nanoTime();
+      try {
+        SearchResult found = pending == null ? null : pending.get(waitNanos, NANOSECONDS);
+        if (found != null && !found.values.isEmpty()) {
+          hot.put(shuffle.id(), found);
+        }
+      } catch (TimeoutException late) {
+        // The stage starts without it.
+      }
+    }
+    return hot;
   }
 
-  private void sampleInputsOf(SparkPlan stage) throws Exception {
-    long start = System.nanoTime();
-    List<Thread> awaited = new ArrayList<>();
-    for (FinishedShuffle shuffle : FinishedShuffle.readBy(stage)) {
-      boolean uneven = shuffle.looksUneven();
-      if (!isNew(shuffle) || !(uneven || isWorthACheck(shuffle))) {
-        continue;
-      }
-      ShuffleSampled event = new ShuffleSampled();
-      event.rddId = shuffle.writerRddId();
-      event.column = shuffle.columns();
-      event.unread =
-          forAll.isUsedUp() ? "sampling had used up its share of the run" : shuffle.whyUnreadable();
-      if (!event.unread.isEmpty()) {
-        spark.listenerBus().post(event);
-        continue;
-      }
-      Thread reporter = reportLater(jobs.start(shuffle), event, shuffle);
-      // A shuffle that looks even seldom has a hot value, so the job does not wait for that check.
-      if (uneven) {
-        awaited.add(reporter);
-      }
+  /** A shuffle that looks even seldom has a hot value. */
+  private static long waitSeconds(FinishedShuffle shuffle, Purpose purpose) {
+    if (purpose == Purpose.FIX) {
+      return shuffle.looksUneven() ? LONG_WAIT_SECONDS : SHORT_WAIT_SECONDS;
     }
-    for (Thread reporter : awaited) {
-      NANOSECONDS.timedJoin(
-          reporter, start + SECONDS.toNanos(MAX_WAIT_SECONDS) - System.nanoTime());
+    return shuffle.looksUneven() ? SHORT_WAIT_SECONDS : 0;
+  }
+
+  private void sample(FinishedShuffle shuffle, Purpose purpose) throws IOException {
+    ShuffleSampled event = new ShuffleSampled();
+    event.rddId = shuffle.writerRddId();
+    event.column = shuffle.columns();
+    event.unread =
+        forAll.isUsedUp() ? "sampling had used up its share of the run" : shuffle.whyUnreadable();
+    if (!event.unread.isEmpty()) {
+      spark.listenerBus().post(event);
+      return;
     }
+    Callable<SampleOutcome> job = jobs.start(shuffle);
+    CompletableFuture<SearchResult> result = new CompletableFuture<>();
+    Runnable report =
+        () -> {
+          faults.attempt(
+              "report a sample", () -> result.complete(report(job, event, shuffle, purpose)));
+          result.complete(SearchResult.NOTHING);
+        };
+    Thread thread = new Thread(report, "evenkeel-sample");
+    thread.setDaemon(true);
+    thread.start();
+    results.put(shuffle.id(), result);
+    results.headMap(shuffle.id() - MAX_RESULTS).clear();
   }
 
   /** Many small checks must not use up the time that a run's one large shuffle needs. */
@@ -88,41 +138,35 @@ final class Sampler {
     return isNew;
   }
 
-  private Thread reportLater(
-      Callable<SampleOutcome> job, ShuffleSampled event, FinishedShuffle shuffle) {
-    Thread thread =
-        new Thread(
-            () -> faults.attempt("report a sample", () -> report(job, event, shuffle)),
-            "evenkeel-sample");
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
-  }
-
-  private void report(Callable<SampleOutcome> job, ShuffleSampled event, FinishedShuffle shuffle)
+  private SearchResult report(
+      Callable<SampleOutcome> job, ShuffleSampled event, FinishedShuffle shuffle, Purpose purpose)
       throws Exception {
     SampleOutcome outcome;
     try {
       outcome = job.call();
     } catch (ExecutionException e) {
-      outcome = SampleOutcome.failed("its Spark job failed", SECONDS.toMillis(MAX_WAIT_SECONDS));
+      outcome = SampleOutcome.failed("its Spark job failed", FAILED_MS);
     }
     if (spark.isStopped()) {
-      return;
+      return SearchResult.NOTHING;
     }
-    SearchResult found = outcome.result;
-    forAll.spend(outcome.ms);
-    if (!shuffle.looksUneven() && (found == null || found.values.isEmpty())) {
+    SearchResult found = outcome.result == null ? SearchResult.NOTHING : outcome.result;
+    // A sample that leads to a fix pays for itself.
+    if (purpose == Purpose.NAME || found.values.isEmpty()) {
+      forAll.spend(outcome.ms);
+    }
+    if (!shuffle.looksUneven() && found.values.isEmpty()) {
       forEven.spend(outcome.ms);
       largestEvenBytes.accumulateAndGet(shuffle.bytes(), Math::max);
     }
-    if (found == null) {
+    if (outcome.result == null) {
       event.unread = outcome.fault;
       faults.failed("read a shuffle", outcome.fault);
     } else {
       describe(found, event);
     }
     spark.listenerBus().post(event);
+    return found;
   }
 
   private void describe(SearchResult found, ShuffleSampled event) throws GeneralSecurityException {

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 /** The Spark settings that the plugin reads or writes. docs/plugin.md lists those for users. */
 public final class Settings {
   static final String ENABLED = "spark.evenkeel.plugin.enabled";
+  public static final String STRATEGY = "spark.evenkeel.strategy";
   public static final String HASH_KEYS = "spark.evenkeel.hashKeys";
 
   /** A local folder for a second event log, which {@code evenkeel submit} reads. */

@@ -12,7 +12,14 @@ public final class HotValue implements Serializable {
 
   public final long rows;
 
-  HotValue(@Nullable String text, long rows) {
+  public final int partition;
+
+  /** With those of the other values in it. */
+  public final long partitionRows;
+
+  HotValue(@Nullable String text, long rows, int partition, long partitionRows) {
+    this.partition = partition;
+    this.partitionRows = partitionRows;
     this.text = text;
     this.rows = rows;
   }

@@ -222,7 +222,12 @@ public final class HotValueSearch {
       for (KeyCount key : one.getValue().keys()) {
         if (isHot(key, usualRows, usualBytes)
             && Math.max(key.rows / total.rows, key.bytes / total.bytes) >= MIN_SHARE_OF_PARTITION) {
-          values.add(new HotValue(key.text, Math.min(rows, Math.round(key.rows))));
+          values.add(
+              new HotValue(
+                  key.text,
+                  Math.min(rows, Math.round(key.rows)),
+                  one.getKey(),
+                  Math.round(total.rows)));
         }
       }
       if (values.size() == before) {

@@ -1,11 +1,14 @@
 package dev.evenkeel.plugin.search;
 
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 
 /** What fills a shuffle's oversized partitions. */
 public final class SearchResult implements Serializable {
   private static final long serialVersionUID = 1;
+
+  public static final SearchResult NOTHING = new SearchResult(Collections.emptyList(), 0, 0);
 
   /** Hottest first. */
   public final List<HotValue> values;

@@ -33,6 +33,7 @@ public final class FinishedShuffle {
   private final int id;
   private final long rowBytes;
   private final ShuffleStats stats;
+  private final boolean uneven;
 
   private FinishedShuffle(ShuffleQueryStageExec stage, ShuffleKey key) {
     this.key = key;
@@ -53,6 +54,7 @@ public final class FinishedShuffle {
                 : written.rowCount().get().longValue(),
             rowBytes,
             sizes.bytesByPartitionId().length > exactUpTo);
+    uneven = rowBytes >= MIN_BYTES && stats.hasPartitionOver(UNEVEN);
   }
 
   /** The inputs of a stage that is about to start. */
@@ -84,8 +86,7 @@ public final class FinishedShuffle {
 
   /** Averaged sizes cannot show that a shuffle is even. */
   public boolean looksUneven() {
-    return (rowBytes >= MIN_BYTES && stats.hasPartitionOver(UNEVEN))
-        || (stats.averaged && mayHideAValue());
+    return uneven || (stats.averaged && mayHideAValue());
   }
 
   /** A sum or a count leaves each mapper about one row for a key, however hot that is. */

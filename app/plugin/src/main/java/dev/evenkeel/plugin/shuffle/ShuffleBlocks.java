@@ -7,7 +7,6 @@ import dev.evenkeel.plugin.shim.ScalaSeqs;
 import java.io.Serializable;
 import java.util.List;
 import java.util.StringJoiner;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,13 +18,8 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.execution.PartialMapperPartitionSpec;
 import org.apache.spark.sql.execution.ShuffledRowRDDPartition;
-import org.apache.spark.storage.BlockId;
-import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.unsafe.types.UTF8String;
-import scala.Tuple2;
-import scala.Tuple3;
 import scala.collection.Iterator;
-import scala.collection.Seq;
 
 /** Reads a shuffle's blocks on an executor, as the tasks of the next stage will. */
 final class ShuffleBlocks implements Blocks {
@@ -72,27 +66,16 @@ final class ShuffleBlocks implements Blocks {
   ShuffleBlocks(Recipe recipe, TaskContext task) {
     this.recipe = recipe;
     this.task = task;
-    identity = ScalaSeqs.create(UnsafeProjection.class, "create", recipe.identity, recipe.columns);
+    identity =
+        (UnsafeProjection)
+            ScalaSeqs.call(UnsafeProjection.class, "create", recipe.identity, recipe.columns);
     description =
-        ScalaSeqs.create(InterpretedProjection.class, "new", recipe.description, recipe.columns);
+        ScalaSeqs.construct(InterpretedProjection.class, recipe.description, recipe.columns);
   }
 
   @Override
   public long[] sizes(int partition) {
-    long[] sizes = new long[recipe.mappers];
-    Iterator<Tuple2<BlockManagerId, Seq<Tuple3<BlockId, Object, Object>>>> executors =
-        SparkEnv.get()
-            .mapOutputTracker()
-            .getMapSizesByExecutorId(
-                recipe.shuffleId, 0, Integer.MAX_VALUE, partition, partition + 1);
-    while (executors.hasNext()) {
-      Iterator<Tuple3<BlockId, Object, Object>> blocks = executors.next()._2().iterator();
-      while (blocks.hasNext()) {
-        Tuple3<BlockId, Object, Object> block = blocks.next();
-        sizes[(Integer) block._3()] = (Long) block._2();
-      }
-    }
-    return sizes;
+    return BlockSizes.of(recipe.shuffleId, recipe.mappers, partition);
   }
 
   @Override
