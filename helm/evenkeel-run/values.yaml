@@ -104,6 +104,7 @@ sql:
   historyDays: 0
 
 # How Evenkeel's own jobs handle a hot key: auto (the default), none, broadcast, aqe, salt or isolate.
+# A custom job takes auto, with which the plugin splits a hot value's partition, or none (the default).
 strategy: ""
 # More arguments for the job. In them, {period}, {period_start}, {period_end} and {run} are filled in.
 # {period_end} is the day after the period's last.

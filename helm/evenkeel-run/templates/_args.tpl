@@ -44,8 +44,6 @@
 {{- $args := .Values.custom.args -}}
 {{- if ne .Values.job "custom" -}}
 {{- $args = include "run.ownArgs" . | fromJsonArray -}}
-{{- else if .Values.strategy -}}
-{{- fail "strategy is for Evenkeel's own jobs. Give your job Spark settings in conf." -}}
 {{- end -}}
 {{- $days := include "run.days" . | fromJson -}}
 {{- $filled := list -}}

@@ -38,7 +38,7 @@
 {{- if .Values.exporter.hashKeys }}{{ $_ := set $conf "spark.evenkeel.hashKeys" "true" }}{{ end -}}
 {{- if include "run.pluginOff" . }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
 {{- $text := dict -}}
-{{- range list $conf .Values.conf -}}
+{{- range list $conf .Values.conf (include "run.pluginStrategy" . | fromJson) -}}
 {{- range $key, $value := . -}}
 {{- $_ := set $text $key (include "run.text" $value) -}}
 {{- end -}}

@@ -13,6 +13,17 @@ of Evenkeel's image, and a Java agent loads it. Executors get its classes from t
 {{- if and (eq .Values.job "custom") (not (include "run.pluginOff" .)) (ne (toString .Values.image.tag) "0.1.0") (not (hasKey .Values.secretEnv "SPARK_SUBMIT_OPTS")) }}true{{ end -}}
 {{- end -}}
 
+{{/* The Spark setting that holds a custom job's strategy, as a JSON object. */}}
+{{- define "run.pluginStrategy" -}}
+{{- $strategy := ternary .Values.strategy "" (eq .Values.job "custom") -}}
+{{- if not (has $strategy (list "" "auto" "none")) -}}
+{{- fail (printf "strategy %s is for Evenkeel's own jobs. A custom job takes auto or none." $strategy) -}}
+{{- else if and (eq $strategy "auto") (not (include "run.hasPlugin" .)) -}}
+{{- fail "strategy auto needs the plugin. That takes plugin.enabled, an image.tag after 0.1.0, and no SPARK_SUBMIT_OPTS in secretEnv." -}}
+{{- end -}}
+{{- ternary (dict "spark.evenkeel.strategy" $strategy) dict (ne $strategy "") | toJson -}}
+{{- end -}}
+
 {{- define "run.copyPlugin" -}}
 name: evenkeel-plugin
 {{ include "run.evenkeelContainer" . }}

@@ -66,7 +66,7 @@ hold. Dollars are left out on both sides, since the spec doubles some of them.
 {{- range list "cores" "memory" }}{{ $_ := set $conf (printf "spark.%s.%s" $role .) (get (get $values $role) .) }}{{ end -}}
 {{- end -}}
 {{- if not $values.dynamicAllocation.enabled }}{{ $_ := set $conf "spark.executor.instances" $values.executor.instances }}{{ end -}}
-{{- range $key, $value := $values.conf }}{{ $_ := set $conf $key $value }}{{ end -}}
+{{- range $key, $value := merge (include "run.pluginStrategy" .root | fromJson) $values.conf }}{{ $_ := set $conf $key $value }}{{ end -}}
 {{- range $key, $value := $conf -}}
 {{- $text := include "run.text" $value -}}
 {{- $asField := printf "%s:%s" (toJson $key) (toJson $text) | replace "$" "" -}}

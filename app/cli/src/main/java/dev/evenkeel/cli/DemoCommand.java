@@ -5,25 +5,15 @@ import dev.evenkeel.jobs.trips.TripsDefinition;
 import dev.evenkeel.jobs.trips.TripsGenerator;
 import dev.evenkeel.jobs.trips.Zone;
 import dev.evenkeel.jobs.trips.ZoneSpread;
-import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.Strategy;
-import dev.evenkeel.model.TextTable;
 import dev.evenkeel.pipeline.run.Finished;
 import dev.evenkeel.pipeline.run.RunRequest;
 import dev.evenkeel.pipeline.run.Runner;
 import dev.evenkeel.pipeline.session.SparkOptions;
-import dev.evenkeel.skew.Analysis;
-import dev.evenkeel.skew.report.Comparison;
-import dev.evenkeel.skew.report.HtmlReport;
-import dev.evenkeel.skew.stages.Application;
-import dev.evenkeel.skew.stages.Stage;
-import dev.evenkeel.skew.stages.Thresholds;
-import dev.evenkeel.skew.stages.Work;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,12 +23,12 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "demo",
     description =
-        "Generate a month of skewed trips, and run the job on it before and after the fix.",
+        "Total a month of made-up trips. Then run a skewed query before and after the fix.",
     footer = {"  evenkeel demo", "  evenkeel demo --dir /tmp/try"})
 final class DemoCommand implements Runnable {
   private static final Period PERIOD = Period.parse("2026-09");
 
-  private record Story(ZoneSpread spread, Finished before, Finished after) {}
+  private record Story(ZoneSpread spread, Finished trips, SkewDemo skew) {}
 
   @Spec private CommandSpec spec;
 
@@ -61,24 +51,8 @@ final class DemoCommand implements Runnable {
             (options, progress) -> play(report, options, progress));
 
     PrintWriter out = spec.commandLine().getOut();
-    out.print(RunSummary.of(story.after));
+    out.print(RunSummary.of(story.trips));
     out.println("Report     " + report);
-    String beforeLog = story.before.report().eventLog();
-    String afterLog = story.after.report().eventLog();
-    if (beforeLog != null && afterLog != null) {
-      Analysis before = EventLogs.analyze(beforeLog, Thresholds.DEFAULT);
-      Analysis after = EventLogs.analyze(afterLog, Thresholds.DEFAULT);
-      Path page = report.resolveSibling("analysis.html");
-      AnalyzeCommand.writePage(
-          page, HtmlReport.of(after, Comparison.of(before.application(), after.application())));
-      out.println("Stages     " + page);
-      out.println();
-      out.print(
-          new TextTable("lrrl")
-              .row("", "Bytes shuffled", "Rows shuffled", "Checksum")
-              .row(line("Before", story.before, before))
-              .row(line("After", story.after, after)));
-    }
     out.println();
     out.println("Trips in each partition of a shuffle by zone:");
     out.print(story.spread.plain());
@@ -90,23 +64,8 @@ final class DemoCommand implements Runnable {
     out.println(
         "  evenkeel run trips --period 2025-11 --input tlc --zones tlc/taxi_zone_lookup.csv"
             + " --output out");
-  }
-
-  /** Rows and bytes, not times: the second run would profit from a JVM that the first warmed. */
-  private static String[] line(String label, Finished result, Analysis analysis) {
-    Application run = analysis.application();
-    long rows =
-        run.stages().stream()
-            .map(Stage::work)
-            .filter(work -> work.shuffleReadBytes() > 0)
-            .mapToLong(Work::rows)
-            .sum();
-    return new String[] {
-      label + ": " + result.report().strategy(),
-      Figures.bytes(run.work().shuffleReadBytes()),
-      Figures.count(rows),
-      result.report().checksum()
-    };
+    out.println();
+    story.skew.print(out);
   }
 
   private Story play(Path report, SparkOptions options, Progress progress) {
@@ -115,19 +74,18 @@ final class DemoCommand implements Runnable {
         .write(input, options.withoutEventLog(), progress);
     TripsDefinition trips =
         TripsDefinition.of(input.toString(), input.resolve(Zone.LOOKUP_FILE).toString());
-    Function<Strategy, Finished> run =
-        strategy -> {
-          progress.step("Running with --strategy " + strategy);
-          return Runner.run(
-              trips,
-              RunRequest.of(
-                  PERIOD, dir.resolve("output").toString(), report.toString(), strategy, options),
-              progress);
-        };
     progress.step("Counting the trips in each partition");
     return new Story(
         ZoneSpread.of(trips, PERIOD, options.withoutEventLog()),
-        run.apply(Strategy.NONE),
-        run.apply(Strategy.AUTO));
+        Runner.run(
+            trips,
+            RunRequest.of(
+                PERIOD,
+                dir.resolve("output").toString(),
+                report.toString(),
+                Strategy.AUTO,
+                options),
+            progress),
+        SkewDemo.run(dir.toAbsolutePath(), PERIOD, options, progress));
   }
 }

@@ -19,7 +19,9 @@ final class NewRunFlags {
   @Option(
       names = "--strategy",
       paramLabel = "STRATEGY",
-      description = "How one of Evenkeel's own jobs handles a hot key: ${COMPLETION-CANDIDATES}.")
+      description =
+          "How the job handles a hot key: ${COMPLETION-CANDIDATES}. A custom job takes auto or"
+              + " none.")
   private @Nullable Strategy strategy;
 
   @Option(

@@ -8,6 +8,7 @@ import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.OutsideEvidence;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.plugin.Settings;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.log.Setting;
@@ -39,7 +40,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "submit",
     description = {
-      "Run your own Spark job, unchanged, and name its hot values.",
+      "Run your own Spark job, unchanged, and name or fix its hot values.",
       "It calls your spark-submit, from SPARK_HOME or else from the PATH, with Evenkeel's plugin"
           + " attached. The job's output and exit code pass through, and the analysis follows on"
           + " standard error."
@@ -47,6 +48,7 @@ import picocli.CommandLine.Spec;
     customSynopsis = "evenkeel submit [OPTIONS] -- SPARK_SUBMIT_ARGUMENTS",
     footer = {
       "  evenkeel submit -- job.py",
+      "  evenkeel submit --strategy auto -- job.py",
       "  evenkeel submit --html report.html -- --master yarn --class com.example.Job job.jar"
     })
 final class SubmitCommand implements Callable<Integer> {
@@ -59,6 +61,14 @@ final class SubmitCommand implements Callable<Integer> {
       paramLabel = "SPARK_SUBMIT_ARGUMENTS",
       description = "What you would give spark-submit.")
   private List<String> arguments;
+
+  @Option(
+      names = "--strategy",
+      paramLabel = "STRATEGY",
+      description =
+          "With auto, the plugin also splits a hot value's partition, where that gives the same"
+              + " rows. With none, the default, the job's plans stay as they are.")
+  private @Nullable Strategy strategy;
 
   @Option(
       names = "--report",
@@ -90,11 +100,18 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (strategy != null && strategy != Strategy.AUTO && strategy != Strategy.NONE) {
+      throw Failure.call(
+          "--strategy " + strategy + " is for Evenkeel's own jobs. submit takes auto or none.");
+    }
     Thresholds thresholds = flags.thresholds(sla);
     SparkSubmit submit = new SparkSubmit(arguments, System.getenv());
     Stream.of(report, html).filter(Objects::nonNull).forEach(SubmitCommand::requireWritable);
     Path logs = Files.createTempDirectory("evenkeel-");
     Map<String, String> settings = new HashMap<>(Map.of(Settings.EVENT_LOG_COPY, logs.toString()));
+    if (strategy != null) {
+      settings.put(Settings.STRATEGY, strategy.toString());
+    }
     if (hashKeys) {
       settings.put(Settings.HASH_KEYS, "true");
     }

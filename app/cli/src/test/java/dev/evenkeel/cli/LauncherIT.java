@@ -31,9 +31,11 @@ class LauncherIT {
             "132 holds 70%",
             "max/median 20.4",
             "max/median 1.7",
-            "Before: none",
-            "After: broadcast",
-            dir.resolve("my demo/output").toString());
+            "rider_id 0 holds 70% of rows, so the plugin split its partition among 8 tasks",
+            "The two results are equal.",
+            dir.resolve("my demo/output").toString())
+        .containsPattern("Skew  .*slowest task ran .* rider_id 0 holds 70% of rows")
+        .endsWith(dir.resolve("my demo/analysis.html") + "\n");
     assertThat(demo.err()).contains("Starting Spark").doesNotContain("WARN", "INFO", "SLF4J");
 
     Map<String, String> elsewhere =

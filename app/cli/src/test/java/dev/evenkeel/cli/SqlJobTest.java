@@ -103,7 +103,7 @@ class SqlJobTest {
   }
 
   @Test
-  void thePluginNamesTheValueBehindAWindow() throws IOException {
+  void thePluginSplitsTheValueBehindAWindow() throws IOException {
     AtomicFile.write(
         dir.resolve("clicks/date=2024-01-15/clicks.csv"),
         IntStream.range(0, 10_000)
@@ -112,7 +112,8 @@ class SqlJobTest {
     String events = Files.createDirectory(dir.resolve("events")).toString();
 
     run(
-            query("SELECT date, rank() OVER (PARTITION BY upper(login) ORDER BY id) n FROM clicks"),
+            query("SELECT date, sum(id) OVER (PARTITION BY upper(login)) n FROM clicks"),
+            "--verify",
             "--conf",
             "spark.eventLog.enabled=true",
             "--conf",
@@ -120,7 +121,8 @@ class SqlJobTest {
         .succeeded();
 
     assertThat(Call.of("analyze", events).succeeded().out())
-        .containsPattern("Hot key in stage \\d+: upper\\(login\\) GUEST holds 80% of rows");
+        .containsPattern(
+            "Hot key in stage \\d+: upper\\(login\\) GUEST holds 80% of rows, so the plugin split");
   }
 
   private Path query(String text) throws IOException {

@@ -18,6 +18,9 @@ public enum Strategy {
   /** Hot keys go a way of their own. */
   ISOLATE;
 
+  /** The Spark setting by which the plugin gets {@link #AUTO} or {@link #NONE}. */
+  public static final String SETTING = "spark.evenkeel.strategy";
+
   @JsonValue
   @Override
   public String toString() {

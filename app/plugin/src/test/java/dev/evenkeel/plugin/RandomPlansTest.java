@@ -56,7 +56,6 @@ class RandomPlansTest {
     spark.conf().set("spark.sql.codegen.wholeStage", seed % 5 > 0);
     reviews.during("none", query);
     List<PlanReviewed> said = reviews.during("auto", query);
-    said.forEach(one -> System.out.println("Seed " + seed + ": " + one.tasks + " " + one.text));
 
     assertThat(results.get(1)).as("seed %d: %s", seed, sql).isEqualTo(results.get(0));
     return said.stream().anyMatch(review -> review.tasks > 0);

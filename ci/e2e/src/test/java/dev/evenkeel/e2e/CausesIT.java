@@ -62,6 +62,8 @@ class CausesIT {
         Site.awaitSeries("ALERTS{alertname='EvenkeelDataSkew', name='skewed', severity='page'}");
     assertThat(alert.at("/0/metric/alertstate").asText()).isEqualTo("firing");
     assertThat(alert.at("/0/metric/hot_key").asText()).isEqualTo("user_id 7 holds 100% of rows");
+    // The job counts on its partitions, so the strategy auto would not help.
+    assertThat(alert.at("/0/metric/fix").asText()).doesNotContain("auto");
     assertThat(Site.status("skewed").at("/0/state").asText()).isEqualTo("running");
     assertThat(Site.drivers("skewed").at("/0/spec/activeDeadlineSeconds").asInt()).isEqualTo(3600);
     passDeadline("skewed");

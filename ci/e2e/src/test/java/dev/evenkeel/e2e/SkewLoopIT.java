@@ -42,7 +42,7 @@ class SkewLoopIT {
   }
 
   @Test
-  void somebodysOwnPySparkJobIsMendedBySettings() throws IOException {
+  void somebodysOwnPySparkJobIsMendedByThePlugin() throws IOException {
     Site.ensure();
     Site.install(
             "clicks",
@@ -56,7 +56,9 @@ class SkewLoopIT {
     String description =
         Site.awaitAlert("EvenkeelDataSkew", "clicks").at("/annotations/description").asText();
     assertThat(description)
-        .startsWith("clicks 2024-01: user_id 7 holds 90% of rows; run: evenkeel rerun clicks");
+        .startsWith(
+            "clicks 2024-01: user_id 7 holds 90% of rows; run: evenkeel rerun clicks 2024-01"
+                + " --strategy auto");
     assertThat(Site.succeeded("clicks").get(0).get("worst_ratio").asDouble()).isGreaterThan(5);
     assertThat(Site.evenkeel("explain clicks 2024-01").ok())
         .contains("data_skew: Stage", "SortMergeJoin on user_id");
@@ -64,9 +66,10 @@ class SkewLoopIT {
     Site.inData("rm -r output/clicks");
 
     assertThat(follow(description))
-        .contains(
-            "clicks-2024-01-r1-1 succeeded", "revision: 2", "spark.sql.autoBroadcastJoinThreshold");
+        .contains("clicks-2024-01-r1-1 succeeded", "revision: 2", "strategy: \"auto\"");
     awaitCleared("clicks-2024-01-r1-1");
+    assertThat(Site.evenkeel("explain clicks 2024-01").ok())
+        .contains("so the plugin split its partition", "No stage is skewed.");
     assertThat(rows("clicks")).isEqualTo(rows).hasSize(3);
   }
 

@@ -5,6 +5,7 @@ import dev.evenkeel.control.operators.RunSpec;
 import dev.evenkeel.control.runs.ExplicitSizes;
 import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.PlannedRun;
+import dev.evenkeel.control.runs.PluginStrategy;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.RunDefinition;
 import dev.evenkeel.control.runs.RunOverrides;
@@ -57,16 +58,23 @@ public final class GitDifference {
   }
 
   private Optional<Strategy> changedStrategy() {
-    Optional<Strategy> strategy = StrategyArgument.get(run.spec().arguments());
-    return run.job().equals("custom") || strategy.equals(StrategyArgument.get(inGit.arguments()))
-        ? Optional.empty()
-        : strategy;
+    Optional<Strategy> strategy = strategyOf(run.spec());
+    return strategy.equals(strategyOf(inGit)) ? Optional.empty() : strategy;
+  }
+
+  private Optional<Strategy> strategyOf(RunSpec spec) {
+    return run.job().equals(PluginStrategy.JOB)
+        ? PluginStrategy.get(spec)
+        : StrategyArgument.get(spec.arguments());
   }
 
   private Map<String, String> changedConf() {
     Map<String, String> conf = run.spec().conf();
     Map<String, String> changed = new TreeMap<>(conf);
     changed.entrySet().removeAll(inGit.conf().entrySet());
+    if (run.job().equals(PluginStrategy.JOB) && changedStrategy().isPresent()) {
+      changed.remove(Strategy.SETTING);
+    }
     for (SizeSetting source : SizeSetting.ALL) {
       source.dependent().ifPresent(dependent -> completePair(source, dependent, conf, changed));
     }

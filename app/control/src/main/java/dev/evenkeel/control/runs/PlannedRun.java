@@ -82,9 +82,8 @@ public final class PlannedRun {
       setTrigger("regular");
       spec.setArguments(withoutRecheck(spec.arguments()));
     }
-    overrides.requireStrategyFor(job());
     ExplicitSizes explicit = ExplicitSizes.of(original);
-    overrides.applyTo(spec, explicit);
+    overrides.applyTo(job(), spec, explicit);
     explicit.addTo(metadata, overrides.conf().keySet());
   }
 

@@ -47,14 +47,13 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
   }
 
   public void requireStrategyFor(String job) {
-    if (strategy != null && job.equals("custom")) {
-      throw Failure.call(
-          "--strategy is for Evenkeel's own jobs. Give this one Spark settings with --conf.");
+    if (strategy != null && job.equals(PluginStrategy.JOB)) {
+      PluginStrategy.require(strategy);
     }
   }
 
   /** As in the chart, the overhead follows the memory and the CPU request follows the cores. */
-  void applyTo(RunSpec spec, ExplicitSizes explicit) {
+  void applyTo(String job, RunSpec spec, ExplicitSizes explicit) {
     Map<String, String> before = spec.conf();
     conf.forEach(spec::setConf);
     for (SizeSetting source : SizeSetting.ALL) {
@@ -63,7 +62,9 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
           .filter(dependent -> !conf.containsKey(dependent.key()) && !explicit.isSet(dependent))
           .ifPresent(dependent -> follow(source, dependent, before, spec));
     }
-    if (strategy != null) {
+    if (strategy != null && job.equals(PluginStrategy.JOB)) {
+      PluginStrategy.set(spec, strategy);
+    } else if (strategy != null) {
       spec.setArguments(StrategyArgument.set(spec.arguments(), strategy));
     }
   }

@@ -60,6 +60,8 @@ class OperatorContractTest {
         "{} | spark.executor.memoryOverhead=384m; spark.executor.memory=8g; spark.x=1",
         "{} | spark.driver.memory=8g strategy=salt; spark.driver.memory=1g spark.x=1",
         PYTHON + " | spark.executor.memory=8g spark.driver.memory=3g",
+        PYTHON + " | strategy=auto spark.x=1; spark.driver.memory=3g",
+        PYTHON + " | strategy=auto; strategy=none",
         "{strategy: none, args: ['--note={run}'], input: {waitFor: 1h}} | strategy=broadcast",
         "{driver: {memoryOverhead: 384m, cpuRequest: 1}} | spark.driver.memory=8g"
             + " spark.driver.cores=2",

@@ -1,9 +1,14 @@
 package dev.evenkeel.control.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.Chart;
+import dev.evenkeel.control.FakeCluster;
+import dev.evenkeel.model.Strategy;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,5 +45,23 @@ class PluginChartTest {
   void itIsLeftOutWhereItIsUnwantedOrCouldNotWork(String values) {
     assertThat(Chart.render(JOB, values).object().toString())
         .doesNotContain("javaagent", "evenkeel-plugin");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{plugin: {enabled: false}}", "{image: {tag: 0.1.0}}"})
+  void autoIsRefusedWhereItWouldDoNothing(String values) {
+    FakeCluster cluster = new FakeCluster();
+    ObjectNode run = Chart.render(JOB, values).object();
+    cluster.add(run);
+    Runs runs = cluster.runs();
+    Run first = runs.all().get(0);
+
+    assertThat(Chart.render(JOB, values, "strategy: auto").output())
+        .contains("strategy auto needs the plugin");
+    assertThatThrownBy(
+            () ->
+                PlannedRun.repeating(
+                    runs, first.name(), first.period(), new RunOverrides(Strategy.AUTO, Map.of())))
+        .hasMessageContaining("--strategy auto needs Evenkeel's plugin");
   }
 }

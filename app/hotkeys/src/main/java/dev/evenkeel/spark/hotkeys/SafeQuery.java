@@ -58,7 +58,7 @@ public final class SafeQuery {
 
     Choice choice =
         wanted == Strategy.AUTO
-            ? choose(hotIn)
+            ? choose(hotIn, spark)
             : new Choice(wanted, Choice.ASKED, wanted == Strategy.NONE ? Strategy.AQE : null);
     Overrides settings = new Overrides(spark);
     Shuffles.use(partitions, settings);
@@ -71,11 +71,18 @@ public final class SafeQuery {
     return new SafePlan(query, choice, hotKeys.stream().distinct().toList(), settings);
   }
 
-  private static Choice choose(Map<Operator, String> hotIn) {
+  private static Choice choose(Map<Operator, String> hotIn, SparkSession spark) {
     if (hotIn.containsKey(Operator.JOIN)) {
       return new Choice(
           Strategy.AQE,
           hotIn.get(Operator.JOIN) + " in a join, which Spark splits unless it can broadcast",
+          null);
+    }
+    if (hotIn.containsKey(Operator.WINDOW)
+        && Strategy.AUTO.toString().equals(spark.conf().get(Strategy.SETTING, ""))) {
+      return new Choice(
+          Strategy.AUTO,
+          hotIn.get(Operator.WINDOW) + " in a window, which the plugin splits if it has no order",
           null);
     }
     String reason =

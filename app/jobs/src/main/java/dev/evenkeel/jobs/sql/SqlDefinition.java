@@ -46,6 +46,14 @@ public final class SqlDefinition implements JobDefinition {
       description = "Also read the dated folders of this many days before the period. Default: 0.")
   private int historyDays;
 
+  /** A query that reads no table. */
+  public static SqlDefinition of(String query, String partitionBy) {
+    SqlDefinition sql = new SqlDefinition();
+    sql.query = query;
+    sql.partitionBy = partitionBy;
+    return sql;
+  }
+
   @Override
   public String name() {
     return SqlJob.NAME;

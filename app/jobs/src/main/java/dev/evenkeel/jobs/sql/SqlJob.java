@@ -130,6 +130,9 @@ final class SqlJob implements Job {
             .reduce(Dataset::union)
             .map(Dataset::count)
             .orElse(0L);
+    spark
+        .conf()
+        .set(Strategy.SETTING, (strategy == Strategy.AUTO ? strategy : Strategy.NONE).toString());
     SafePlan plan = SafeQuery.plan(rows, strategy);
     return new Transformed(
         new Result.Distributed(plan.rows()),

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.rewrite;
 
+import scala.Some;
 import static java.util.Collections.emptyList;
 
 import dev.evenkeel.plugin.shim.ScalaSeqs;
@@ -88,7 +89,7 @@ final class Nodes {
     ShuffleQueryStageExec stage =
         new ShuffleQueryStageExec(IDS.incrementAndGet(), exchange, exchange);
     // This is how Spark marks a stage that is ready and has no statistics.
-    stage.resultOption().set(new scala.Some<>(null));
+    stage.resultOption().set(new Some<>(null));
     return stage;
   }
 

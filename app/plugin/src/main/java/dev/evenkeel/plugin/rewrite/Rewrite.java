@@ -28,7 +28,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class Rewrite {
   private final SparkPlan stage;
   private final SparkContext spark;
-  private final Map<SparkPlan, SparkPlan> replacements = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, SparkPlan> replacements = new IdentityHashMap<>();
   private final Map<Integer, Review> reviews = new LinkedHashMap<>();
 
   /** Takes what was found in each shuffle, by its id. It starts no work on the cluster. */

@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Fix;
+import dev.evenkeel.model.Strategy;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Suspect;
 import dev.evenkeel.skew.stages.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Chooses fixes from a stage's verdict and operator, leaving out what the run already did. */
 public final class Advice {
@@ -36,6 +41,20 @@ public final class Advice {
 
   /** The fixes for a task that had far more data than the others of its stage. */
   public static List<Fix> forHotTask(Stage stage, Suspect hot) {
+    List<Fix> fixes = new ArrayList<>();
+    if (stage.sampling().review().filter(PlanReview::wouldHelp).isPresent()) {
+      fixes.add(
+          new Fix(
+              "Let Evenkeel's plugin split the hot value's partition. The job needs no change.",
+              Map.of(Strategy.SETTING, Strategy.AUTO.toString()),
+              Strategy.AUTO));
+    }
+    fixes.addAll(byOperator(stage, hot));
+    return fixes;
+  }
+
+  private static List<Fix> byOperator(Stage stage, Suspect hot) {
+    CodeChange code = new CodeChange(stage);
     Operator.Kind kind = kindOf(stage);
     String key = stage.shuffleKeys().isEmpty() ? "the key" : String.join(", ", stage.shuffleKeys());
     if (hot.rowsMade() > 0) {
@@ -46,21 +65,26 @@ public final class Advice {
           JoinAdvice.forStage(stage, requireNonNull(stage.operator()), hot.task(), key);
       case BROADCAST_JOIN -> JoinAdvice.forShuffledLargeSide(stage, key);
       case WINDOW ->
-          List.of(
+          either(
+              code.leaveOut("window"),
               Fix.of(
-                  "A window sorts all rows of one value of "
-                      + key
-                      + " in one task, and no setting splits it. Add a column such as the date to"
-                      + " PARTITION BY, or compute the hot value apart."));
+                      "A window sorts all rows of one value of "
+                          + key
+                          + " in one task, and no setting splits it. Add a column such as the day"
+                          + " to PARTITION BY, if the function may start anew for each.")
+                  .withCode(code.finerWindow()));
       case GROUPED_FUNCTION ->
-          List.of(
+          either(
+              code.leaveOut("function"),
               Fix.of(
-                  "The function gets all rows of one value of "
-                      + key
-                      + " at once. Group by a finer key and merge the results, or use a built-in"
-                      + " aggregate."));
+                      "The function gets all rows of one value of "
+                          + key
+                          + " at once. Group by a finer key and merge the results, or use a"
+                          + " built-in aggregate.")
+                  .withCode(code.finerGroups()));
       case AGGREGATE ->
-          List.of(
+          either(
+              code.leaveOut("aggregate"),
               Fix.of(
                   "Partial aggregation did not shrink one value of "
                       + key
@@ -94,6 +118,10 @@ public final class Advice {
                       + " shuffle (reduceByKey, not groupByKey)."));
       case SCAN -> scan(stage, hot.task());
     };
+  }
+
+  private static List<Fix> either(Optional<Fix> first, Fix second) {
+    return Stream.concat(first.stream(), Stream.of(second)).toList();
   }
 
   /** The fix for an aggregate that ran out of memory before its rows were shuffled. */

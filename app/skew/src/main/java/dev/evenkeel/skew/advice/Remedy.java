@@ -3,6 +3,7 @@ package dev.evenkeel.skew.advice;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Sampling;
 import dev.evenkeel.skew.stages.ShuffleSample;
 import dev.evenkeel.skew.stages.Stage;
@@ -13,12 +14,15 @@ import java.util.Optional;
 
 /** Says what the plugin did for a stage, or why it named no value. */
 public final class Remedy {
+  private static final String NAMED =
+      "The plugin named the hot value, and left the plan as it was.";
+
   private Remedy() {}
 
   /** Empty for a stage that is not skewed and in which nothing was found. */
   public static String of(Stage stage) {
     if (!stage.sampling().values().isEmpty()) {
-      return "The plugin named the hot value, and left the plan as it was.";
+      return stage.sampling().review().map(review -> of(stage, review)).orElse(NAMED);
     }
     List<ShuffleSample> shuffles = stage.sampling().shuffles();
     Optional<String> mixed =
@@ -39,6 +43,24 @@ public final class Remedy {
                 stage.verdict() == Verdict.DATA_SKEW && stage.hotKeys().isEmpty()
                     ? "No value is named, because " + whyNotSampled(stage) + "."
                     : "");
+  }
+
+  private static String of(Stage stage, PlanReview review) {
+    if (review.tasks() == 0) {
+      return (review.auto()
+              ? "The plugin left the plan as it was, because "
+              : NAMED + " The strategy auto would not change it, because ")
+          + review.text()
+          + ".";
+    }
+    return review.auto()
+        ? (stage.sampling().values().get(0).describe()
+                + ", so the plugin split its partition among "
+                + review.tasks()
+                + " tasks. "
+                + review.text())
+            .strip()
+        : NAMED + " The strategy auto would split its partition.";
   }
 
   private static Optional<String> unread(List<ShuffleSample> shuffles) {

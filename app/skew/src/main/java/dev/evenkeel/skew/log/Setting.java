@@ -15,6 +15,8 @@ public enum Setting {
   SKEW_FACTS(SkewFacts.SETTING),
   OWN_JOB(SkewFacts.JOB_SETTING),
   PLUGIN_STATE("spark.evenkeel.plugin.state"),
+  /** PySpark sets this in every application, and hardly anyone else does. */
+  PYSPARK_DEFAULT("spark.serializer.objectStreamReset"),
   EVENT_LOG("spark.eventLog.enabled"),
   MASTER("spark.master"),
   EXECUTOR_MEMORY("spark.executor.memory"),

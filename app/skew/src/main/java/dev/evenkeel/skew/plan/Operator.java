@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param shuffledRows what the stages before it wrote for it to read; 0 if that is unknown
  * @param collector a later step of the same stage that keeps each key's rows in memory, as the
  *     first half of {@code collect_list} does; null if there is none
+ * @param detail how Spark writes a window or a grouped function, without its ids; else empty
  */
 public record Operator(
     String name,
@@ -24,7 +25,8 @@ public record Operator(
     @Nullable Long broadcastableBytes,
     long shuffledRows,
     long shuffledBytes,
-    @Nullable Operator collector) {
+    @Nullable Operator collector,
+    String detail) {
   /** What an operator does with a key, which decides the fix. The likelier culprit comes first. */
   public enum Kind {
     JOIN,
@@ -43,7 +45,7 @@ public record Operator(
   }
 
   public static Operator named(String name, Kind kind) {
-    return new Operator(name, kind, List.of(), false, null, 0, 0, null);
+    return new Operator(name, kind, List.of(), false, null, 0, 0, null, "");
   }
 
   /** The step that is likeliest to fill a task's memory. Scans, joins and sorts stream or spill. */

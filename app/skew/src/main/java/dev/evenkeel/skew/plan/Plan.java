@@ -99,7 +99,8 @@ public final class Plan {
       note(node, name, piece);
       if (name.contains("Agg") && COLLECTS.matcher(detail).find()) {
         piece.collector =
-            new Operator(name, Operator.Kind.AGGREGATE, piece.writesBy, false, null, 0, 0, null);
+            new Operator(
+                name, Operator.Kind.AGGREGATE, piece.writesBy, false, null, 0, 0, null, "");
       }
       Optional<Operator.Kind> kind =
           name.endsWith("Sort") && readsRanges(node)
@@ -220,13 +221,15 @@ public final class Plan {
                                   null,
                                   0,
                                   0,
-                                  collector)));
+                                  collector,
+                                  "")));
     }
   }
 
   private static final class Step {
     final String name;
     final Operator.Kind kind;
+    final String detail;
     final boolean keepsLeft;
     final boolean keepsRight;
     final List<Input> inputs = new ArrayList<>();
@@ -238,6 +241,10 @@ public final class Plan {
     Step(String name, Operator.Kind kind, String detail) {
       this.name = name.replace("(skew=true)", "");
       this.kind = kind;
+      this.detail =
+          kind == Operator.Kind.WINDOW || kind == Operator.Kind.GROUPED_FUNCTION
+              ? Figures.shorten(Secrets.redact(detail).replaceAll("#\\d+L?", ""), 2000)
+              : "";
       keepsLeft = detail.matches("(?s).*\\], (Left|Existence).*");
       keepsRight = detail.contains("], RightOuter");
       split = name.contains("skew=true");
@@ -267,7 +274,8 @@ public final class Plan {
           smallest,
           sum(Input::rowsMetric, sizes),
           sum(Input::bytesMetric, sizes),
-          collector);
+          collector,
+          detail);
     }
   }
 }

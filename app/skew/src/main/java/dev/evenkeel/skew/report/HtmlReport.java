@@ -21,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,7 @@ public final class HtmlReport {
     Map<String, Object> view = stage(finding.stage());
     view.put("heading", Wording.heading(finding.stage()));
     view.put("evidence", finding.evidence());
-    view.put("withoutValue", Wording.withoutValue(finding.stage()));
+    view.put("remedy", Wording.remedy(finding.stage()));
     view.put("cost", Wording.cost(finding));
     view.put("fixes", fixes(finding.fixes()));
     return view;
@@ -93,7 +94,17 @@ public final class HtmlReport {
   }
 
   private static List<Map<String, String>> fixes(List<Fix> fixes) {
-    return fixes.stream().map(fix -> Map.of("text", fix.text(), "flags", fix.flags())).toList();
+    return fixes.stream()
+        .map(
+            fix ->
+                Map.of(
+                    "text",
+                    fix.text(),
+                    "flags",
+                    fix.flags(),
+                    "code",
+                    Objects.toString(fix.code(), "")))
+        .toList();
   }
 
   private static Map<String, Object> placed(Stage stage, long start, long span) {

@@ -124,8 +124,8 @@ public final class TextReport {
         new StringBuilder(
             stage.verdict() + ": " + Wording.heading(stage) + ", " + Wording.cost(finding) + "\n");
     text.append("  ").append(finding.evidence()).append('\n');
-    if (!Wording.withoutValue(stage).isEmpty()) {
-      text.append("  ").append(Wording.withoutValue(stage)).append('\n');
+    if (!Wording.remedy(stage).isEmpty()) {
+      text.append("  ").append(Wording.remedy(stage)).append('\n');
     }
     if (!stage.query().isEmpty()) {
       text.append("  Query: ").append(Figures.shorten(stage.query(), 100)).append('\n');
@@ -140,7 +140,8 @@ public final class TextReport {
       text.append(lead)
           .append(fix.text())
           .append('\n')
-          .append(fix.flags().isEmpty() ? "" : "       " + fix.flags() + "\n");
+          .append(fix.flags().isEmpty() ? "" : "       " + fix.flags() + "\n")
+          .append(fix.code() == null ? "" : fix.code().indent(7));
       lead = "  Or:  ";
     }
     return text.toString();

@@ -6,6 +6,7 @@ import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
 import dev.evenkeel.skew.advice.Remedy;
 import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Verdict;
 import java.util.ArrayList;
@@ -55,22 +56,31 @@ final class Wording {
                 .sorted(Stage.WORST_FIRST)
                 .limit(MAX_STAGES_WITH_KEYS)
                 .sorted(Comparator.comparing(Stage::id))
-                .flatMap(
-                    stage ->
-                        stage.hotKeys().stream()
-                            .map(
-                                key ->
-                                    "Hot key in stage "
-                                        + stage.id()
-                                        + ": "
-                                        + key.describe()
-                                        + ".")))
+                .flatMap(Wording::hotKeysOf))
         .toList();
   }
 
-  /** Why a skewed stage has no hot value; empty if it has one. */
-  static String withoutValue(Stage stage) {
-    return stage.hotKeys().isEmpty() ? Remedy.of(stage) : "";
+  /** A stage that the plugin has mended has no finding in which to say so. */
+  private static Stream<String> hotKeysOf(Stage stage) {
+    boolean saysRemedy =
+        stage.verdict() == Verdict.OK
+            && stage.sampling().review().filter(PlanReview::auto).isPresent();
+    String lead = "Hot key in stage " + stage.id() + ": ";
+    List<String> lines = new ArrayList<>();
+    stage.hotKeys().forEach(key -> lines.add(lead + key.describe() + "."));
+    if (saysRemedy) {
+      boolean split = stage.sampling().review().orElseThrow().tasks() > 0;
+      lines.set(0, (split ? lead : lines.get(0) + " ") + Remedy.of(stage));
+    }
+    return lines.stream();
+  }
+
+  /** What the plugin did for a skewed stage, unless the evidence and the fixes say it all. */
+  static String remedy(Stage stage) {
+    return stage.hotKeys().isEmpty()
+            || stage.sampling().review().filter(review -> !review.wouldHelp()).isPresent()
+        ? Remedy.of(stage)
+        : "";
   }
 
   static String conclusion(Application run) {

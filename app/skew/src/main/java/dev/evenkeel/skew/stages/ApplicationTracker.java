@@ -118,7 +118,7 @@ public final class ApplicationTracker implements EventListener {
         stage(event).taskStarted(info, cluster);
       }
       case TASK_END -> taskEnded(event);
-      case SHUFFLE_SAMPLED -> {}
+      case SHUFFLE_SAMPLED, PLAN_REVIEWED -> {}
     }
   }
 

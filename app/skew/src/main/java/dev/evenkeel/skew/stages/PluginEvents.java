@@ -34,6 +34,11 @@ final class PluginEvents {
         }
         yield true;
       }
+      case PLAN_REVIEWED -> {
+        samples.computeIfPresent(
+            event.path("rddId").asInt(), (rdd, sample) -> sample.with(PlanReview.of(event)));
+        yield true;
+      }
       case JOB_START -> marked && jobs.add(event.path("Job ID").asLong());
       case JOB_END -> jobs.remove(event.path("Job ID").asLong());
       case STAGE_SUBMITTED -> marked && stages.add(stageOf(event.path("Stage Info")));

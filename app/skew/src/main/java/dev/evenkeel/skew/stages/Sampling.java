@@ -3,6 +3,7 @@ package dev.evenkeel.skew.stages;
 import dev.evenkeel.model.HotKey;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** What the plugin found in the shuffles that a stage reads, and whether it could see them. */
 public record Sampling(Origin origin, List<ShuffleSample> shuffles) {
@@ -22,6 +23,14 @@ public record Sampling(Origin origin, List<ShuffleSample> shuffles) {
         .sorted(Comparator.comparingLong(HotKey::rows).reversed())
         .limit(ShuffleSample.MAX_VALUES)
         .toList();
+  }
+
+  /** That of the shuffle with the hottest value, since a stage is as slow as its fullest task. */
+  public Optional<PlanReview> review() {
+    return shuffles.stream()
+        .filter(shuffle -> !shuffle.values().isEmpty())
+        .max(Comparator.comparingLong(shuffle -> shuffle.values().get(0).rows()))
+        .map(ShuffleSample::review);
   }
 
   /** Whether the plugin has put this hash in place of a value. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Secrets;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the plugin found in one shuffle.
@@ -12,9 +13,15 @@ import java.util.List;
  * @param hashed whether the values are hashes already
  * @param mixedShare the share of the largest oversized partition that no one value fills; else 0
  * @param unread why the plugin could not read the shuffle; empty if it could
+ * @param review null if there is no hot value, or it was found after the stage had started
  */
 public record ShuffleSample(
-    String column, List<HotKey> values, boolean hashed, double mixedShare, String unread) {
+    String column,
+    List<HotKey> values,
+    boolean hashed,
+    double mixedShare,
+    String unread,
+    @Nullable PlanReview review) {
   static final int MAX_VALUES = 5;
 
   static ShuffleSample of(JsonNode event) {
@@ -38,6 +45,11 @@ public record ShuffleSample(
             .toList(),
         event.path("hashed").asBoolean(),
         event.path("mixedPartitionRows").asDouble() / rows,
-        OpenStage.text(event.path("unread"), 200));
+        OpenStage.text(event.path("unread"), 200),
+        null);
+  }
+
+  ShuffleSample with(PlanReview newReview) {
+    return new ShuffleSample(column, values, hashed, mixedShare, unread, newReview);
   }
 }

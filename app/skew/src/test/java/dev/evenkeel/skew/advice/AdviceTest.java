@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.evenkeel.model.Fix;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
 import dev.evenkeel.skew.stages.CoreUse;
 import dev.evenkeel.skew.stages.Load;
+import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Sampling;
 import dev.evenkeel.skew.stages.Settings;
+import dev.evenkeel.skew.stages.ShuffleSample;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.StageId;
@@ -28,7 +31,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AdviceTest {
   private static final Operator JOIN =
       new Operator(
-          "SortMergeJoin", Operator.Kind.JOIN, List.of("user_id"), false, 48_000_000L, 0, 0, null);
+          "SortMergeJoin",
+          Operator.Kind.JOIN,
+          List.of("user_id"),
+          false,
+          48_000_000L,
+          0,
+          0,
+          null,
+          "");
 
   @Test
   void aJoinGetsBroadcastThenSplittingThenSalt() {
@@ -73,8 +84,71 @@ class AdviceTest {
         .matches(fix -> fix.conf().isEmpty() && fix.text().contains(advice));
   }
 
+  @Test
+  void autoIsOfferedFirstButOnlyWhereThePluginWouldSplit() {
+    Fix first = advise(JOIN, Map.of(), "7", new PlanReview(false, 9, "")).get(0);
+    assertThat(first.flags()).isEqualTo("--strategy auto");
+    assertThat(first.conf()).containsExactly(entry("spark.evenkeel.strategy", "auto"));
+    for (PlanReview review :
+        new PlanReview[] {null, new PlanReview(false, 0, "why"), new PlanReview(true, 9, "")}) {
+      assertThat(advise(JOIN, Map.of(), "7", review))
+          .noneMatch(fix -> fix.flags().contains("strategy"));
+    }
+  }
+
+  @Test
+  void whatStaysUnfixedGetsCodeInTheJobsLanguage() {
+    Operator window =
+        withDetail(
+            Operator.Kind.WINDOW,
+            "Window [rank(at) windowspecdefinition(user_id, at DESC NULLS LAST) AS n], [user_id],"
+                + " [at DESC NULLS LAST, id ASC NULLS FIRST]");
+    Map<Setting, String> python = Map.of(Setting.PYSPARK_DEFAULT, "100");
+    assertThat(advise(window, python, "a\"b\\", null))
+        .extracting(Fix::code)
+        .containsExactly(
+            "df = df.where(~F.col(\"user_id\").cast(\"string\").eqNullSafe(\"a\\\"b\\\\\"))",
+            "Window.partitionBy(F.col(\"user_id\"), F.col(\"day\"))"
+                + ".orderBy(F.col(\"at\").desc(), F.col(\"id\"))");
+    assertThat(advise(window, Map.of(Setting.OWN_JOB, "sql"), "it's", null))
+        .extracting(Fix::code)
+        .containsExactly(
+            "WHERE string(user_id) IS DISTINCT FROM 'it\\'s'",
+            "OVER (PARTITION BY user_id, day ORDER BY at DESC, id)");
+    assertThat(advise(window, Map.of(), null, null).get(0).code())
+        .isEqualTo("df.where(col(\"user_id\").isNotNull)");
+    Operator pandas =
+        withDetail(
+            Operator.Kind.GROUPED_FUNCTION, "FlatMapGroupsInPandas [user_id], fit(id), [id]");
+    assertThat(advise(pandas, python, "two\nlines", null))
+        .singleElement()
+        .matches(
+            fix -> fix.code().endsWith("F.col(\"user_id\"), part).applyInPandas(fit, schema)"));
+  }
+
+  private static Operator withDetail(Operator.Kind kind, String detail) {
+    return new Operator("x", kind, List.of("user_id"), false, null, 0, 0, null, detail);
+  }
+
+  private static List<Fix> advise(
+      Operator operator, Map<Setting, String> settings, String value, PlanReview review) {
+    ShuffleSample sample =
+        new ShuffleSample(
+            "user_id", List.of(new HotKey("user_id", value, 9, 0.9)), false, 0, "", review);
+    return advise(
+        Verdict.DATA_SKEW,
+        operator,
+        new Settings("4.1.0", settings),
+        new Sampling(Sampling.Origin.QUERY, List.of(sample)));
+  }
+
   private static List<Fix> advise(
       Verdict verdict, Operator operator, String version, Map<Setting, String> settings) {
+    return advise(verdict, operator, new Settings(version, settings), Sampling.NONE);
+  }
+
+  private static List<Fix> advise(
+      Verdict verdict, Operator operator, Settings settings, Sampling sampling) {
     Load typical = new Load(1000, 1000, 100_000);
     Spread spread =
         new Spread(
@@ -99,8 +173,8 @@ class AdviceTest {
             CoreUse.UNKNOWN,
             verdict,
             operator,
-            new Settings(version, settings),
-            Sampling.NONE,
+            settings,
+            sampling,
             List.of()));
   }
 }

@@ -1,0 +1,97 @@
+"""Runs skewed.py on the Spark in SPARK_HOME, and reads each shape's tasks from its event log."""
+
+import heapq
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SUBMIT = [HERE.parent.parent / "evenkeel", "submit"]
+PLAIN = [Path(os.environ["SPARK_HOME"]) / "bin/spark-submit"]
+AUTO = [*SUBMIT, "--strategy", "auto", "--"]
+ROWS = os.environ.get("FIX_ROWS", "3000000")
+SHAPES = [shape for shape in os.environ.get("FIX_SHAPES", "").split(";") if shape]
+
+
+@dataclass
+class Stage:
+    start: float = 0
+    end: float = 0
+    sampling: bool = False
+    seconds: list = field(default_factory=list)
+    shuffled_rows: list = field(default_factory=list)
+
+
+@dataclass
+class Query:
+    rows: list
+    start: float
+    end: float
+    stages: list
+
+    def fullest(self):
+        return max(max(stage.shuffled_rows) for stage in self.stages if not stage.sampling)
+
+    def slowest(self):
+        return max(max(stage.seconds) for stage in self.stages)
+
+    def simulated(self, cores):
+        """The seconds if the measured tasks had this many cores. The driver's pauses stay."""
+        free, ends = [0.0] * cores, [(self.start, 0.0)]
+        for stage in sorted(self.stages, key=lambda stage: stage.start):
+            before = [end for end in ends if end[0] <= stage.start]
+            start = max(end[1] for end in before) + stage.start - max(end[0] for end in before)
+            end = start
+            for seconds in stage.seconds:
+                done = max(start, heapq.heappop(free)) + seconds
+                heapq.heappush(free, done)
+                end = max(end, done)
+            ends.append((stage.end, end))
+        return max(end[1] for end in ends) + self.end - max(end[0] for end in ends)
+
+
+def stages_in(log):
+    stages = {}
+    for event in map(json.loads, log.read_text().splitlines()):
+        if event["Event"] == "SparkListenerStageSubmitted":
+            sampling = "spark.evenkeel.sample" in event["Properties"]
+            stages[event["Stage Info"]["Stage ID"]] = Stage(sampling=sampling)
+        elif event["Event"] == "SparkListenerStageCompleted":
+            info = event["Stage Info"]
+            stage = stages[info["Stage ID"]]
+            stage.start, stage.end = info["Submission Time"] / 1000, info["Completion Time"] / 1000
+        elif event["Event"] == "SparkListenerTaskEnd":
+            stage, task = stages[event["Stage ID"]], event["Task Info"]
+            stage.seconds.append((task["Finish Time"] - task["Launch Time"]) / 1000)
+            read = event["Task Metrics"]["Shuffle Read Metrics"]
+            stage.shuffled_rows.append(read["Total Records Read"])
+    return list(stages.values())
+
+
+def run(command, *settings):
+    """Gives each shape's query, and what the command printed on standard error."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "log").mkdir()
+        logging = ["enabled=true", f"dir={folder}/log", "compress=false", "rolling.enabled=false"]
+        conf = [*settings, "spark.ui.enabled=false", *(f"spark.eventLog.{one}" for one in logging)]
+        options = [word for setting in conf for word in ["--conf", setting]]
+        job = [HERE / "skewed.py", folder / "results", ROWS, *SHAPES]
+        done = subprocess.run(
+            [*command, "--master", "local[2]", "--driver-memory", "2g", *options, *job],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode != 0:
+            raise AssertionError(f"{command} failed:\n{done.stdout[-4000:]}{done.stderr[-2000:]}")
+        stages = stages_in(next((folder / "log").glob("local-*")))
+        return {
+            shape: Query(
+                **result, stages=[s for s in stages if result["start"] <= s.start < result["end"]]
+            )
+            for shape, result in json.loads((folder / "results").read_text()).items()
+        }, done.stderr
