@@ -51,7 +51,7 @@ class LeftAloneTest {
   private void queries(SparkSession spark) {
     String[][] cases = {
       {"SELECT id, rand(1) FROM j", "rand() is not deterministic"},
-      {"SELECT sum(id * rand(1)) FROM (SELECT DISTINCT id FROM j)", "rand() is not deterministic"},
+      {"SELECT sum(x) FROM (SELECT id * rand(1) AS x FROM (SELECT DISTINCT id FROM j))", "rand() is not deterministic"},
       {"SELECT id % 2, collect_list(id) FROM j GROUP BY 1", "collect_list() depends on the order"},
       {"SELECT row_number() OVER (PARTITION BY id % 9 ORDER BY k) FROM j", "row_number() depends"},
       {"SELECT sum(id) OVER (PARTITION BY k ORDER BY id) FROM orders", "an ordered window"},
@@ -67,7 +67,7 @@ class LeftAloneTest {
       expect(one[1], () -> spark.sql(one[0]).collectAsList());
     }
     Dataset<Row> joined = spark.table("j");
-    expect(SPLIT, () -> joined.groupBy("id").count().showString(3, 20, false));
+    expect(SPLIT, () -> joined.groupBy("id").count().show(1));
     expect("go on to an RDD", () -> joined.select("id").queryExecution().toRdd().count());
     MapPartitionsFunction<Row, Long> first = rows -> List.of(rows.hasNext() ? 1L : 0L).iterator();
     expect("gets whole partitions", () -> joined.mapPartitions(first, Encoders.LONG()).collect());

@@ -1,6 +1,5 @@
 package dev.evenkeel.plugin.rewrite;
 
-import scala.Some;
 import static java.util.Collections.emptyList;
 
 import dev.evenkeel.plugin.shim.ScalaSeqs;
@@ -29,6 +28,7 @@ import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.AggUtils;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import scala.Option;
+import scala.Some;
 
 /** Makes the nodes of a plan. All are Spark's own, since executors do not have the plugin. */
 final class Nodes {

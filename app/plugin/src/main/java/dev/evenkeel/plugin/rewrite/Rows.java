@@ -8,7 +8,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.Option;
@@ -72,8 +72,9 @@ final class Rows {
     return new Rows(parts);
   }
 
+  /** Not as a SinglePartition, for which a reader's {@code outputPartitioning} throws. */
   Rows gathered() {
-    return shuffled(SinglePartition$.MODULE$);
+    return shuffled(new RoundRobinPartitioning(1));
   }
 
   Rows shuffled(Partitioning partitioning) {
