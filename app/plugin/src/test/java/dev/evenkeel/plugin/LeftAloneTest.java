@@ -51,7 +51,10 @@ class LeftAloneTest {
   private void queries(SparkSession spark) {
     String[][] cases = {
       {"SELECT id, rand(1) FROM j", "rand() is not deterministic"},
-      {"SELECT sum(x) FROM (SELECT id * rand(1) AS x FROM (SELECT DISTINCT id FROM j))", "rand() is not deterministic"},
+      {
+        "SELECT sum(x) FROM (SELECT id * rand(1) AS x FROM (SELECT DISTINCT id FROM j))",
+        "rand() is not deterministic"
+      },
       {"SELECT id % 2, collect_list(id) FROM j GROUP BY 1", "collect_list() depends on the order"},
       {"SELECT row_number() OVER (PARTITION BY id % 9 ORDER BY k) FROM j", "row_number() depends"},
       {"SELECT sum(id) OVER (PARTITION BY k ORDER BY id) FROM orders", "an ordered window"},
@@ -66,6 +69,12 @@ class LeftAloneTest {
     for (String[] one : cases) {
       expect(one[1], () -> spark.sql(one[0]).collectAsList());
     }
+    String oneFile =
+        " FROM (SELECT if(id % 10 < 8, 7, id) AS k, id FROM range(0, 20000, 1, 1)) JOIN range(99)"
+            + " c(k) USING (k)";
+    expect(
+        "one task wrote all the rows", () -> spark.sql("SELECT max(id)" + oneFile).collectAsList());
+    expect(SPLIT, () -> spark.sql("SELECT max(md5(string(id)))" + oneFile).collectAsList());
     Dataset<Row> joined = spark.table("j");
     expect(SPLIT, () -> joined.groupBy("id").count().show(1));
     expect("go on to an RDD", () -> joined.select("id").queryExecution().toRdd().count());

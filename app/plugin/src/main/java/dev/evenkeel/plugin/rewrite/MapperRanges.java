@@ -18,10 +18,13 @@ final class MapperRanges {
   private final ShuffleInput input;
   private final int wanted;
   private final int cores;
+  private final boolean costly;
   private final List<PartialReducerPartitionSpec> ranges = new ArrayList<>();
   private final double bytes;
 
-  MapperRanges(ShuffleInput input, int partition, int wanted, int cores) {
+  /** Takes whether the work on each row is enough to pay for another shuffle. */
+  MapperRanges(ShuffleInput input, int partition, int wanted, int cores, boolean costly) {
+    this.costly = costly;
     this.input = input;
     this.wanted = wanted;
     this.cores = cores;
@@ -40,10 +43,10 @@ final class MapperRanges {
     ranges.add(new PartialReducerPartitionSpec(partition, start, sizes.length, size));
   }
 
-  /** Whether so few mappers wrote the rows that they must be dealt out again. */
+  /** Whether so few mappers wrote the rows that it pays to deal them out again. */
   boolean areTooFew() {
     double largest = ranges.stream().mapToDouble(range -> range.dataSize()).max().orElse(0);
-    return largest > UNEVEN * bytes / Math.min(wanted, Math.min(cores, ENOUGH_CORES));
+    return costly && largest > UNEVEN * bytes / Math.min(wanted, Math.min(cores, ENOUGH_CORES));
   }
 
   Rows rows() throws LeftAlone {
@@ -53,7 +56,11 @@ final class MapperRanges {
       return pieces.shuffled(new RoundRobinPartitioning(wanted));
     }
     if (pieces.isWhole()) {
-      throw new LeftAlone("the job has one core, which gains nothing from shuffling again");
+      throw new LeftAlone(
+          costly
+              ? "the job has one core, which gains nothing from shuffling again"
+              : "one task wrote all the rows, and shuffling them again would cost more than it"
+                  + " saves");
     }
     return pieces;
   }

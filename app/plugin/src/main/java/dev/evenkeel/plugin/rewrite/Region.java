@@ -5,6 +5,7 @@ import dev.evenkeel.plugin.shim.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.SortExec;
@@ -21,6 +22,12 @@ final class Region {
       Pattern.compile(
           "(Project|Filter|Generate|Expand|(Batch|Arrow)EvalPython|(Hash|ObjectHash|Sort)Aggregate"
               + "|Window|WindowGroupLimit|(SortMerge|ShuffledHash|BroadcastHash)Join)Exec");
+
+  private static final Pattern COSTLY_STEPS =
+      Pattern.compile(".*(Python|Pandas|Arrow|Generate|Write|Writing).*");
+  private static final Pattern COSTLY_FUNCTIONS =
+      Pattern.compile(
+          ".*(UDF|Invoke|Reflect|Lambda|Sha[12]|Md5|Aes|RegExp|RLike|Split|Levenshtein|Json|Csv|Xml|XPath).*");
 
   final SparkPlan top;
   final List<ShuffleInput> inputs = new ArrayList<>();
@@ -75,6 +82,18 @@ final class Region {
   static boolean worksByKey(SparkPlan node) {
     return ScalaSeqs.get(node, "requiredChildDistribution", Distribution.class).stream()
         .anyMatch(needed -> !Trees.kind(needed).matches("(Unspecified|Broadcast)Distribution.?"));
+  }
+
+  /**
+   * Whether the stage does more for a row than sort, compare and add, which a shuffle costs too.
+   */
+  boolean isCostly() {
+    return Stream.concat(steps.stream(), above.stream())
+        .anyMatch(
+            step ->
+                COSTLY_STEPS.matcher(Trees.kind(step)).matches()
+                    || Trees.expressionsIn(step)
+                        .anyMatch(part -> COSTLY_FUNCTIONS.matcher(Trees.kind(part)).matches()));
   }
 
   boolean endsAnAggregate() {

@@ -117,7 +117,13 @@ public final class Rewrite {
     Map<ShuffleInput, Rows> pieces = new HashMap<>();
     boolean shuffledAgain = false;
     for (Map.Entry<ShuffleInput, Integer> one : load.pieces(partition, inputs).entrySet()) {
-      MapperRanges ranges = new MapperRanges(one.getKey(), partition, one.getValue(), cores());
+      MapperRanges ranges =
+          new MapperRanges(
+              one.getKey(),
+              partition,
+              one.getValue(),
+              cores(),
+              inputs.size() > 1 || region.isCostly());
       pieces.put(one.getKey(), ranges.rows());
       shuffledAgain |= ranges.areTooFew();
     }
