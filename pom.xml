@@ -36,7 +36,7 @@
     <spark.version>4.1.4</spark.version>
     <!-- These share a class path with Spark, so they follow the versions in Spark's own POM. -->
     <jackson.version>2.21.2</jackson.version>
-    <fabric8.version>7.4.1</fabric8.version>
+    <fabric8.version>7.9.0</fabric8.version>
     <zstd.version>1.5.7-6</zstd.version>
     <lz4.version>1.8.0</lz4.version>
     <snappy.version>1.1.10.8</snappy.version>
@@ -293,6 +293,11 @@
         <artifactId>micrometer-registry-prometheus</artifactId>
         <version>1.16.9</version>
       </dependency>
+      <dependency>
+        <groupId>com.samskivert</groupId>
+        <artifactId>jmustache</artifactId>
+        <version>1.16</version>
+      </dependency>
       <!-- The JDK's HTTP client starts faster than Vert.x, and adds no second Netty. -->
       <dependency>
         <groupId>io.fabric8</groupId>
@@ -308,7 +313,7 @@
       <dependency>
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-httpclient-jdk</artifactId>
-        <version>7.4.0</version>
+        <version>${fabric8.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

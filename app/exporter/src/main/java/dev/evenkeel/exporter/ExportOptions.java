@@ -24,7 +24,7 @@ public record ExportOptions(
     Path facts,
     @Nullable String pushgateway,
     @Nullable InetSocketAddress listen,
-    @Nullable ArchiveStore archive,
+    @Nullable Archive archive,
     @Nullable String pod,
     Duration interval,
     Thresholds thresholds,

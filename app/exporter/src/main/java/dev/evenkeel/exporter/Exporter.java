@@ -2,6 +2,7 @@ package dev.evenkeel.exporter;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.HistoryEntry;
 import dev.evenkeel.model.MetricsPage;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.log.EventLog;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -83,8 +85,20 @@ public final class Exporter {
       faults.attempt("serve /metrics on " + listen, () -> page.serve(listen));
     }
     pod.ifPresent(PodEvidence::watchExecutors);
+    Optional.ofNullable(options.archive())
+        .ifPresent(
+            archive ->
+                CompletableFuture.runAsync(
+                    () ->
+                        faults.attempt(
+                            "delete old archives", () -> archive.prune(clock.instant()))));
     do {
-      faults.attempt("report the run", () -> report(poll()));
+      try {
+        faults.attempt("report the run", () -> report(poll()));
+      } catch (OutOfMemoryError e) {
+        // Under the Apache operator, a sidecar that dies fails the run.
+        faults.say("The sidecar is out of memory. It skips this report.");
+      }
     } while (!stopping.await(options.interval().toMillis(), TimeUnit.MILLISECONDS));
   }
 
@@ -103,12 +117,14 @@ public final class Exporter {
     boolean ended = run.state() != RunState.RUNNING;
     RunView logged =
         watcher.view(run, ended ? run.state() : RunState.FAILED, ended ? run.lastEventMs() : nowMs);
-    RunView view =
-        pod.flatMap(PodEvidence::atEnd)
-            .map(ending -> PodVerdict.ended(logged, ending, nowMs))
-            .orElse(logged);
+    Optional<PodEvidence.Ending> ending = pod.flatMap(PodEvidence::atEnd);
+    RunView view = ending.map(end -> PodVerdict.ended(logged, end, nowMs)).orElse(logged);
     faults.say("The run " + view.state() + ".");
     conclude(view);
+    ending
+        .map(end -> end.evidence().driverLog())
+        .filter(log -> view.state() == RunState.FAILED && !log.isEmpty())
+        .ifPresent(log -> recorder.ifPresent(inPod -> inPod.storeLog(log)));
     page.close();
   }
 
@@ -127,15 +143,39 @@ public final class Exporter {
   private void keep(RunView view) {
     recorder.ifPresent(inPod -> inPod.store(view));
     recordDeaths();
-    ArchiveStore archive = options.archive();
-    if (archive != null) {
+    Archive archive = options.archive();
+    if (archive != null && !isIdle(view)) {
+      faults.attempt(
+          "add the run to the archive's history", () -> archive.addToHistory(historyEntry(view)));
       watcher
           .log()
           .ifPresent(
               log ->
                   faults.attempt(
-                      "archive the event log", () -> Archive.write(archive, view.analysis(), log)));
+                      "archive the event log", () -> archive.write(view.analysis(), log)));
     }
+  }
+
+  private HistoryEntry historyEntry(RunView view) {
+    RunLabels run = options.run();
+    return HistoryEntry.of(
+        new HistoryEntry.Subject(
+            run.run(),
+            run.period(),
+            Instant.ofEpochMilli(view.startMs()),
+            run.sla(),
+            pod.map(PodEvidence::fix).orElse("")),
+        view.state().toString(),
+        view.durationMs(),
+        view.usage(),
+        view.causes());
+  }
+
+  /** Until a recheck starts Spark or fails, the figures of the run that made the result stand. */
+  private boolean isIdle(RunView view) {
+    return options.run().trigger() == RunLabels.Trigger.RECHECK
+        && watcher.log().isEmpty()
+        && view.state() != RunState.FAILED;
   }
 
   /** Synchronized with the last push, which a report from before the stop must not overwrite. */
@@ -155,13 +195,8 @@ public final class Exporter {
     PrometheusMeterRegistry metrics = RunMetrics.of(options.run(), view, options.keyMask());
     try {
       page.set(metrics.scrape());
-      // Until a recheck starts Spark or fails, the figures of the run that made the result stand.
-      boolean idle =
-          options.run().trigger() == RunLabels.Trigger.RECHECK
-              && watcher.log().isEmpty()
-              && view.state() != RunState.FAILED;
       return gateway == null
-          || idle
+          || isIdle(view)
           || faults.attempt(
               "push to the Pushgateway", () -> gateway.push(metrics.getPrometheusRegistry()));
     } finally {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.DeadExecutor;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.OutsideEvidence;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.stages.Application;
@@ -56,6 +57,15 @@ final class PodEvidence {
 
   void watchExecutors() {
     executors.follow(api::watchExecutors, api.name(), faults);
+  }
+
+  /** How the run differs from the job in Git; empty if it does not, or if that cannot be read. */
+  String fix() {
+    StringBuilder fix = new StringBuilder();
+    faults.attempt(
+        "read the pod's annotations",
+        () -> fix.append(api.status().pod().at("/metadata/annotations").path(Labels.FIX).asText()));
+    return fix.toString();
   }
 
   List<DeadExecutor> deadExecutors() {

@@ -6,7 +6,9 @@ import dev.evenkeel.model.DeadExecutor;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.RunRecord;
+import dev.evenkeel.model.Secrets;
 import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.advice.Restarts;
 import dev.evenkeel.skew.report.HtmlReport;
 import dev.evenkeel.skew.report.JsonReport;
 import dev.evenkeel.skew.report.TextReport;
@@ -68,15 +70,24 @@ final class Recorder {
     }
   }
 
+  /** The Apache operator deletes a failed driver's pod, and so its log, if the run has retries. */
+  void storeLog(String lastLines) {
+    faults.attempt(
+        "store the driver's last lines",
+        () -> pod.store(RunRecord.LOG, Map.of(RunRecord.LOG, pack(Secrets.redact(lastLines)))));
+  }
+
   synchronized boolean store(RunView view) {
     Application run = view.application();
     RunRecord record =
         new RunRecord(
             view.state(),
-            view.lastSeenMs() - view.startMs(),
+            view.durationMs(),
             run.worstRatio(),
             view.error(),
-            view.causes());
+            view.causes(),
+            view.usage(),
+            Restarts.in(run).stream().limit(RunMetrics.MAX_STAGES).toList());
     return faults.attempt(
         "store the run's record",
         () -> {

@@ -18,11 +18,9 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.ZoneOffset;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -48,15 +46,6 @@ final class RunMetrics {
   static PrometheusMeterRegistry of(RunLabels run, RunView view, KeyMask mask) {
     RunMetrics metrics = new RunMetrics(run);
     metrics.run(run, view);
-    List<HotKey> keys =
-        Optional.ofNullable(view.facts().hotKeys())
-            .filter(reported -> !reported.isEmpty())
-            .orElseGet(view.application()::hotKeys)
-            .stream()
-            .filter(Objects::nonNull)
-            .sorted(Comparator.comparingDouble(HotKey::share).reversed())
-            .limit(MAX_HOT_KEYS)
-            .toList();
     UnaryOperator<HotKey> shown = key -> masked(key, view.application(), mask);
     List<Ranked> findings = view.application().ranked();
     Stream.concat(
@@ -72,7 +61,7 @@ final class RunMetrics {
         .map(CauseLabels::of)
         .ifPresent(cause -> metrics.cause(mask.hides() ? cause.withoutText() : cause));
     metrics.facts(view.facts());
-    keys.stream().map(shown).forEach(metrics::hotKey);
+    view.hotKeys().stream().limit(MAX_HOT_KEYS).map(shown).forEach(metrics::hotKey);
     return metrics.registry;
   }
 
@@ -114,10 +103,11 @@ final class RunMetrics {
         run.trigger().name().toLowerCase(Locale.ROOT),
         "run",
         run.run());
+    gauge("run_duration_seconds", "How long the run has taken", seconds(view.durationMs()));
     gauge(
-        "run_duration_seconds",
-        "How long the run has taken",
-        seconds(view.lastSeenMs() - view.startMs()));
+        "run_core_hours",
+        "The cores that the run has held, times their hours",
+        view.application().coreHours());
     if (run.sla() != null) {
       gauge("run_sla_seconds", "How long the run may take", seconds(run.sla().toMillis()));
     }
@@ -135,8 +125,8 @@ final class RunMetrics {
         view.application().work().spillBytes());
     gauge(
         "period_start_timestamp_seconds",
-        "The period's first midnight, as UTC",
-        run.period().start().atStartOfDay(ZoneOffset.UTC).toEpochSecond(),
+        "The period's start, read as UTC",
+        run.period().from().toEpochSecond(ZoneOffset.UTC),
         "span",
         run.span());
   }

@@ -1,11 +1,19 @@
 package dev.evenkeel.exporter;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.evenkeel.model.Cause;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.Usage;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.Footprint;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * What is known of a run at one moment.
@@ -23,6 +31,34 @@ record RunView(
     List<Cause> causes,
     String error,
     JobFacts facts) {
+  /** Those that the job reported, or else those in the event log; hottest first. */
+  List<HotKey> hotKeys() {
+    return Optional.ofNullable(facts.hotKeys())
+        .filter(reported -> !reported.isEmpty())
+        .orElseGet(application()::hotKeys)
+        .stream()
+        .filter(Objects::nonNull)
+        .sorted(Comparator.comparingDouble(HotKey::share).reversed())
+        .toList();
+  }
+
+  long durationMs() {
+    return lastSeenMs - startMs;
+  }
+
+  Usage usage() {
+    Application run = application();
+    Footprint footprint = run.footprint();
+    return new Usage(
+        run.id(),
+        run.work().inputBytes(),
+        requireNonNullElse(facts.rowsWritten(), footprint.rowsWritten()),
+        run.coreHours(),
+        footprint.peakExecutorHeap(),
+        footprint.peakDriverHeap(),
+        hotKeys().stream().findFirst().orElse(null));
+  }
+
   Application application() {
     return analysis.application();
   }

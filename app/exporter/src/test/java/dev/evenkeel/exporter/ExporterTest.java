@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import com.sun.net.httpserver.HttpServer;
+import dev.evenkeel.model.DiskFolder;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunState;
@@ -212,7 +213,7 @@ class ExporterTest {
         dir.resolve("facts.json"),
         pushgateway,
         new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-        ArchiveStore.in(dir.resolve("archive")),
+        Archive.own(new DiskFolder(dir.resolve("archive"))),
         null,
         Duration.ofMillis(100),
         Thresholds.DEFAULT,

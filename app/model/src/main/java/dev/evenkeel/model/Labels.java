@@ -13,8 +13,8 @@ public final class Labels {
   public static final String TRIGGER = PREFIX + "trigger";
 
   /**
-   * {@code driver} or {@code executor} on a pod; {@code record}, {@code analysis} or {@code
-   * executors} on a ConfigMap.
+   * {@code driver} or {@code executor} on a pod. On a ConfigMap, what it holds, such as {@code
+   * record}.
    */
   public static final String ROLE = PREFIX + "role";
 
@@ -23,6 +23,9 @@ public final class Labels {
 
   /** On a run that the tool made, with its number among the copies of its revision. */
   public static final String COPY = PREFIX + "copy";
+
+  /** The annotation of a driver's pod that says how its run differs from the job in Git. */
+  public static final String FIX = PREFIX + "fix";
 
   private Labels() {}
 }

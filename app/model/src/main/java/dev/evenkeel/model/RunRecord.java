@@ -3,19 +3,27 @@ package dev.evenkeel.model;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the sidecar leaves in the cluster, so that it is known after the pods are gone.
+ * What the sidecar leaves in the cluster, so that it is known after the pods are gone. A sidecar of
+ * release 0.1.0 leaves no causes, usage or skews.
  *
  * @param error why the driver failed; empty if it did not
- * @param causes worst first; a sidecar of release 0.1.0 leaves none
+ * @param causes worst first
+ * @param skews costliest first
  */
 public record RunRecord(
     RunState state,
     long durationMs,
     double worstRatio,
     String error,
-    @JsonSetter(nulls = Nulls.AS_EMPTY) List<Cause> causes) {
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<Cause> causes,
+    @Nullable Usage usage,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<SkewedStage> skews) {
   /** The record's key in its ConfigMap. */
   public static final String KEY = "record.json";
+
+  /** The role and the key of the ConfigMap that holds a failed driver's last lines. */
+  public static final String LOG = "log";
 }

@@ -116,10 +116,9 @@ public record Analysis(
         .with(outside);
   }
 
-  /** The causes of a run that failed and left no event log. */
+  /** The causes of a run that is known to have failed, and left no event log. */
   public static List<Cause> causesWithoutLog(OutsideEvidence outside) {
-    Application nothing = new ApplicationTracker(Thresholds.DEFAULT, 0).snapshot();
-    return new Causes(nothing.withState(RunState.FAILED), outside).all();
+    return new Causes(withoutLog(outside).application.withState(RunState.FAILED), outside).all();
   }
 
   /**

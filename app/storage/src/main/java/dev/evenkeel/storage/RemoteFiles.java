@@ -4,27 +4,22 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
 
-/** Moves files between this machine and S3, for commands that start no Spark. */
+/** Copies files from S3 to this machine, for commands that start no Spark. */
 public final class RemoteFiles {
   private static final int MAX_FILES = 20_000;
 
   private final Location place;
 
   public RemoteFiles(String address) {
-    Configuration hadoop = StorageSettings.withoutSpark();
-    // Otherwise Hadoop closes it at shutdown, while a sidecar is still copying.
-    hadoop.setBoolean("fs.automatic.close", false);
-    place = Location.of(address, hadoop);
+    place = Location.of(address, StorageSettings.withoutSpark());
   }
 
   /**
@@ -70,14 +65,6 @@ public final class RemoteFiles {
       Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {
       throw Failure.input("Cannot read " + source, e);
-    }
-  }
-
-  /** Stores a file under a relative name. */
-  public void upload(String name, Path file) throws IOException {
-    Location target = place.resolve(name);
-    try (OutputStream out = target.fs().create(target.path(), true)) {
-      Files.copy(file, out);
     }
   }
 }

@@ -50,6 +50,25 @@ record ResourceFixes(Settings settings, boolean onDriver, boolean ownJob) {
     return settings.memory(memory).map(Size::mebibytes).orElse(DEFAULT_MEMORY);
   }
 
+  /** These fixes, and then what Spark 4.2 itself has for executors on Kubernetes. */
+  List<Fix> orSparksOwn(List<Fix> others) {
+    List<Fix> fixes = new ArrayList<>(others);
+    if (!isDriver()
+        && settings.isOnKubernetes()
+        && !settings.sparkVersion().isEmpty()
+        && settings.atLeast(4, 2)
+        && settings.amount(Setting.EXECUTOR_CORES, 1) > settings.amount(Setting.TASK_CPUS, 1)
+        && !settings.isOn(Setting.RECOVERY_MODE)) {
+      fixes.add(
+          Fix.of(
+              "Have each executor take one task at a time from the start, which gives that task all"
+                  + " of its memory.",
+              Setting.RECOVERY_MODE.key(),
+              "true"));
+    }
+    return fixes;
+  }
+
   List<Fix> heap() {
     return List.of(
         doubleHeap(isDriver() ? Setting.DRIVER_MEMORY : Setting.EXECUTOR_MEMORY),

@@ -122,9 +122,9 @@ record TroubleCauses(Application run, Settings settings) {
     boolean ownJob = run.stages().stream().anyMatch(any -> any.settings().isOwnJob());
     ResourceFixes resources = new ResourceFixes(settings, trouble.onDriver(), ownJob);
     return switch (trouble.error().symptom()) {
-      case HEAP -> resources.heap();
-      case CONTAINER_LIMIT -> resources.overhead();
-      case PYTHON_MEMORY, PYTHON_CRASH -> resources.python();
+      case HEAP -> resources.orSparksOwn(resources.heap());
+      case CONTAINER_LIMIT -> resources.orSparksOwn(resources.overhead());
+      case PYTHON_MEMORY, PYTHON_CRASH -> resources.orSparksOwn(resources.python());
       case NATIVE_MEMORY -> resources.nativeMemory(trouble.error().words());
       case GPU_MEMORY ->
           List.of(

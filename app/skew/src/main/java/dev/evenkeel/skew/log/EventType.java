@@ -55,6 +55,7 @@ public enum EventType {
                       "Launch Time",
                       "Finish Time")
                   .with("Accumulables", Shape.of("ID", "Update")))
+          .with("Task Executor Metrics", Shape.of("JVMHeapMemory"))
           .with(
               "Task Metrics",
               Shape.of("Executor Run Time", "JVM GC Time", "Disk Bytes Spilled")
@@ -70,6 +71,9 @@ public enum EventType {
                       "Shuffle Write Metrics",
                       Shape.of("Shuffle Bytes Written", "Shuffle Records Written"))
                   .with("Output Metrics", Shape.of("Records Written")))),
+  EXECUTOR_METRICS(
+      "SparkListenerStageExecutorMetrics",
+      Shape.of("Executor ID").with("Executor Metrics", Shape.of("JVMHeapMemory"))),
   SQL_START(
       "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",
       plan().with("description", Shape.of()).with("modifiedConfigs", settings())),

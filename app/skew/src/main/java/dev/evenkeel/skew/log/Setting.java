@@ -34,6 +34,9 @@ public enum Setting {
   DYNAMIC_ALLOCATION("spark.dynamicAllocation.enabled"),
   TASK_FAILURES("spark.task.maxFailures"),
   STAGE_ATTEMPTS("spark.stage.maxConsecutiveAttempts"),
+  DRIVER_CORES("spark.driver.cores"),
+  EXECUTOR_CORES("spark.executor.cores"),
+  RECOVERY_MODE("spark.kubernetes.allocation.recoveryMode.enabled"),
   TASK_CPUS("spark.task.cpus");
 
   private final String key;

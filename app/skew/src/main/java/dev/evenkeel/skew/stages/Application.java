@@ -4,6 +4,8 @@ import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Severity;
 import dev.evenkeel.model.SkewFacts;
+import dev.evenkeel.skew.log.Setting;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +38,7 @@ public record Application(
     List<Stage> stages,
     long stageCount,
     Work work,
+    Footprint footprint,
     double worstRatio,
     Incidents incidents,
     Thresholds thresholds) {
@@ -108,6 +111,14 @@ public record Application(
         .orElse(List.of());
   }
 
+  /** Of the executors and the driver, whether they were busy or not. */
+  public double coreHours() {
+    long driverCores = settings.isLocal() ? 0 : settings.amount(Setting.DRIVER_CORES, 1);
+    long coreMs =
+        footprint.slotMs() * settings.amount(Setting.TASK_CPUS, 1) + driverCores * durationMs();
+    return (double) coreMs / (double) Duration.ofHours(1).toMillis();
+  }
+
   public long timeLostMs() {
     return stages.stream()
         .filter(stage -> stage.verdict() != Verdict.OK)
@@ -152,6 +163,7 @@ public record Application(
         newStages,
         stageCount + newStages.size() - stages.size(),
         work,
+        footprint,
         newStages.stream().mapToDouble(thresholds::ratioThatMatters).reduce(worstRatio, Math::max),
         incidents,
         thresholds);

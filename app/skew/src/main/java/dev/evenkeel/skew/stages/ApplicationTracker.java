@@ -44,6 +44,7 @@ public final class ApplicationTracker implements EventListener {
   private String id = "";
   private String name = "";
   private Work work = Work.NONE;
+  private Footprint footprint = Footprint.NONE;
   private long startMs;
   private long stageCount;
   private long closedWithLostEvents;
@@ -118,6 +119,10 @@ public final class ApplicationTracker implements EventListener {
         stage(event).taskStarted(info, cluster);
       }
       case TASK_END -> taskEnded(event);
+      case EXECUTOR_METRICS ->
+          footprint =
+              footprint.withHeap(
+                  event.path("Executor ID").asText(), event.path("Executor Metrics"));
       case SHUFFLE_SAMPLED, PLAN_REVIEWED -> {}
     }
   }
@@ -197,6 +202,13 @@ public final class ApplicationTracker implements EventListener {
     boolean cold =
         cluster.taskEnded(
             info.path("Executor ID").asText(), info.path("Task ID").asLong(), launchMs, finishMs);
+    footprint =
+        footprint.withHeap(info.path("Executor ID").asText(), event.path("Task Executor Metrics"));
+    if (reason.path("Reason").asText().equals("Success")) {
+      footprint =
+          footprint.plusWritten(
+              event.path("Task Metrics").path("Output Metrics").path("Records Written").asLong());
+    }
     StageId stageId = idOf(event);
     Symptom symptom = incidents.taskEnded(reason, stageId);
     // A stage that was closed is not opened again. In a log without its start, it never was open.
@@ -306,6 +318,7 @@ public final class ApplicationTracker implements EventListener {
         stages,
         stageCount,
         work,
+        footprint.withSlotMs(cluster.slotMsUntil(cluster.nowMs())),
         worstRatio,
         incidents.snapshot(starved, lostEvents()),
         thresholds);

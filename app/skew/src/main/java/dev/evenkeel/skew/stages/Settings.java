@@ -104,4 +104,8 @@ public record Settings(String sparkVersion, Map<Setting, String> values) {
   public boolean isLocal() {
     return values.getOrDefault(Setting.MASTER, "").matches("local(\\[.*)?");
   }
+
+  public boolean isOnKubernetes() {
+    return values.getOrDefault(Setting.MASTER, "").startsWith("k8s:");
+  }
 }

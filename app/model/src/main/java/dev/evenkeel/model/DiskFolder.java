@@ -1,0 +1,71 @@
+package dev.evenkeel.model;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A folder on a disk. A file appears in it whole or not at all. */
+public record DiskFolder(Path path) implements Folder {
+  @Override
+  public void put(String name, Path file) throws IOException {
+    Path copy = path.resolve(name);
+    Path draft = AtomicFile.draftFor(copy);
+    // Through a stream, so that the copy does not inherit an event log's private mode.
+    try (InputStream in = Files.newInputStream(file)) {
+      Files.copy(in, draft);
+      AtomicFile.move(draft, copy);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** As a hard link, which takes no room, on a file system that has them. */
+  @Override
+  public void putAgain(String name, String earlier, Path file) throws IOException {
+    Path link = path.resolve(name);
+    try {
+      AtomicFile.move(Files.createLink(AtomicFile.draftFor(link), path.resolve(earlier)), link);
+    } catch (FileSystemException noLinks) {
+      put(name, file);
+    }
+  }
+
+  @Override
+  public SortedMap<String, Instant> entries(String folder) throws IOException {
+    SortedMap<String, Instant> found = new TreeMap<>();
+    if (Files.isDirectory(path.resolve(folder))) {
+      try (Stream<Path> entries = Files.list(path.resolve(folder))) {
+        entries
+            .map(Path::toFile)
+            .forEach(
+                entry -> found.put(entry.getName(), Instant.ofEpochMilli(entry.lastModified())));
+      }
+    }
+    return found;
+  }
+
+  @Override
+  public Optional<String> read(String name) throws IOException {
+    Path file = path.resolve(name);
+    return Files.isRegularFile(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+  }
+
+  @Override
+  public void delete(String name) throws IOException {
+    if (Files.exists(path.resolve(name))) {
+      try (Stream<Path> tree = Files.walk(path.resolve(name))) {
+        for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(entry);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.evenkeel.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run took and made. A figure that Spark did not report is 0.
+ *
+ * @param applicationId Spark's; empty if Spark never started
+ * @param coreHours of the driver and the executors, busy or not
+ * @param peakExecutorHeapBytes the fullest heap of any executor, garbage included
+ */
+public record Usage(
+    String applicationId,
+    long inputBytes,
+    long rowsWritten,
+    double coreHours,
+    long peakExecutorHeapBytes,
+    long peakDriverHeapBytes,
+    @Nullable HotKey hotKey) {}
