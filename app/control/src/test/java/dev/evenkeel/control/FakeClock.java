@@ -9,6 +9,7 @@ public final class FakeClock implements PollClock {
   private static final Instant START = Instant.parse("2024-06-15T00:00:00Z");
 
   private Instant now = START;
+  private int polls;
   private Runnable meanwhile = () -> {};
 
   public void whileAsleep(Runnable action) {
@@ -27,7 +28,7 @@ public final class FakeClock implements PollClock {
   @Override
   public void sleep(Duration pause) {
     now = now.plus(pause);
-    if (elapsed().toDays() > 3) {
+    if (pause.toMinutes() == 0 && ++polls > 100_000) {
       throw new AssertionError("The wait never ends");
     }
     meanwhile.run();

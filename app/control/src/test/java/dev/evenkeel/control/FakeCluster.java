@@ -1,26 +1,48 @@
 package dev.evenkeel.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.cluster.Unreachable;
+import dev.evenkeel.control.inspect.StatusReport;
+import dev.evenkeel.control.monitor.Monitor;
+import dev.evenkeel.control.monitor.RetentionLimits;
 import dev.evenkeel.control.operators.Operators;
+import dev.evenkeel.control.runs.Compact;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.RunRecord;
+import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.Size;
+import dev.evenkeel.model.Usage;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,8 +59,15 @@ public final class FakeCluster implements Cluster {
   /** Each pod's log, by its name. */
   public final Map<String, String> logs = new HashMap<>();
 
+  /** What each request for a log's stream gives, from the time that it asks for. */
+  public final Deque<BiConsumer<Instant, PrintStream>> streams = new ArrayDeque<>();
+
   public boolean reachable = true;
 
+  /** Whether lists come shrunk, as they do in the monitor. */
+  private boolean compact;
+
+  private int version;
   private final List<ObjectNode> objects = new ArrayList<>();
 
   /** Stores an object as Helm would. */
@@ -46,10 +75,82 @@ public final class FakeCluster implements Cluster {
     ObjectNode stored = object.deepCopy();
     stored
         .withObject("/metadata")
-        .put("uid", "uid-" + name(object))
+        .put(
+            "uid",
+            (object.path("kind").asText().equals("ConfigMap") ? "map-" : "uid-") + name(object))
+        .put("resourceVersion", String.valueOf(++version))
         .put("creationTimestamp", clock.instant().toString());
     objects.add(stored);
     return stored;
+  }
+
+  /** Installs a release of the chart without an operator. Each argument is one values file. */
+  public ObjectNode install(String... values) {
+    return add(
+        Chart.render(
+                Stream.concat(Stream.of("operator: none"), Stream.of(values))
+                    .toArray(String[]::new))
+            .object());
+  }
+
+  /** One look of a monitor that has just started, and so remembers nothing. Returns its metrics. */
+  public String look() {
+    List<String> log = new ArrayList<>();
+    String metrics =
+        look(new Monitor(this, clock, 9, RetentionLimits.DEFAULT, new FaultLog(log::add)));
+    assertThat(log).noneMatch(line -> line.startsWith("Cannot"));
+    return metrics;
+  }
+
+  public String look(Monitor monitor) {
+    compact = true;
+    try {
+      return monitor.look();
+    } finally {
+      compact = false;
+    }
+  }
+
+  /** Stores one of the ConfigMaps that a run's sidecar leaves. */
+  public void store(String id, String role, String key, String text) {
+    get(Resource.CONFIG_MAP, id + "-" + role).ifPresent(objects::remove);
+    ObjectNode map = MadeUp.json("{'apiVersion':'v1','kind':'ConfigMap'}");
+    map.withObject("/metadata").put("name", id + "-" + role);
+    map.withObject("/metadata/labels").put(Labels.NAME, run(id).name()).put(Labels.ROLE, role);
+    map.withArray("/metadata/ownerReferences").addObject().put("uid", "uid-" + id);
+    map.putObject("data").put(key, text);
+    add(map);
+  }
+
+  public void record(String id, RunRecord record) {
+    store(id, "record", RunRecord.KEY, Json.write(record));
+  }
+
+  /** Runs it for a minute, and ends it with its record. With a cause it fails. */
+  public void finish(String id, Cause... causes) {
+    start(id);
+    clock.sleep(Duration.ofMinutes(1));
+    record(
+        id,
+        new RunRecord(
+            causes.length == 0 ? RunState.SUCCEEDED : RunState.FAILED,
+            60_000,
+            1,
+            "",
+            List.of(causes),
+            new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, 200 * Size.MB, null),
+            List.of()));
+    end(id, causes.length == 0 ? "Complete" : "Failed");
+  }
+
+  /** The names of all runs, oldest first. */
+  public List<String> ids() {
+    return runs().all().stream().map(Run::id).toList();
+  }
+
+  public String status() {
+    Runs runs = runs();
+    return new StatusReport(runs, new Dependencies(runs), runs.current(), clock.instant()).table();
   }
 
   public Runs runs() {
@@ -109,13 +210,23 @@ public final class FakeCluster implements Cluster {
   }
 
   @Override
-  public List<ObjectNode> list(Resource resource, String selector) {
+  public List<ObjectNode> listNow(Resource resource, String selector) {
     return all(resource)
         .filter(object -> Stream.of(selector.split(",", -1)).allMatch(term -> has(object, term)))
         .toList();
   }
 
+  @Override
+  public List<ObjectNode> list(Resource resource, String selector) {
+    return listNow(resource, selector).stream()
+        .map(object -> compact ? Compact.of(resource, object.deepCopy()) : object)
+        .toList();
+  }
+
   private static boolean has(JsonNode object, String term) {
+    if (term.isEmpty() || term.startsWith("!")) {
+      return term.isEmpty() || !has(object, term.substring(1));
+    }
     String[] parts = term.split("=", 2);
     JsonNode value = object.at("/metadata/labels").path(parts[0]);
     return value.isTextual() && (parts.length == 1 || value.asText().equals(parts[1]));
@@ -132,6 +243,20 @@ public final class FakeCluster implements Cluster {
       return false;
     }
     writes.add("create " + name(add(Models.json(object))));
+    return true;
+  }
+
+  @Override
+  public boolean replace(Resource resource, GenericKubernetesResource object) {
+    JsonNode stored = get(resource, object.getMetadata().getName()).orElseThrow();
+    if (!stored
+        .at("/metadata/resourceVersion")
+        .asText()
+        .equals(object.getMetadata().getResourceVersion())) {
+      return false;
+    }
+    objects.remove(stored);
+    writes.add("replace " + name(add(Models.json(object))));
     return true;
   }
 
@@ -159,8 +284,8 @@ public final class FakeCluster implements Cluster {
   }
 
   @Override
-  public Reader followLog(String pod, String container, int tail) {
-    return log(pod, container, tail);
+  public void streamLog(String pod, String container, int tail, Instant since, OutputStream sink) {
+    streams.remove().accept(since, new PrintStream(sink, true, UTF_8));
   }
 
   @Override

@@ -83,7 +83,7 @@ public final class MadeUp {
   }
 
   public Runs runs() {
-    return new Runs("test", runs, templates);
+    return new Runs("test", runs, List.of(), templates, Map.of());
   }
 
   /** JSON written with single quotes. */

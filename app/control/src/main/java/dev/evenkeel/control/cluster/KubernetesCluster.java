@@ -11,30 +11,37 @@ import dev.evenkeel.model.Secrets;
 import io.fabric8.kubernetes.api.model.APIGroup;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.LogWatch;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.io.File;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A real cluster, through fabric8. Each way in which a request fails gets its own message. */
-public final class KubernetesCluster implements Cluster {
+public final class KubernetesCluster implements Cluster, ApiServer {
   private static final int PAGE = 500;
+
+  /** An informer holds a whole page as models before the store can shrink them. */
+  private static final long INFORMER_PAGE = 100;
+
   private static final int TIMEOUT_MS = 10_000;
 
   private final KubernetesClient client;
@@ -48,51 +55,42 @@ public final class KubernetesCluster implements Cluster {
     this.namespace = namespace;
   }
 
-  public static Cluster connect(ClusterAddress address) {
-    if (address.kubeconfig() != null) {
-      // fabric8 reads the file's name from this property alone, when it also picks the context.
-      System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, address.kubeconfig().toString());
-    }
-    boolean inPod =
-        System.getenv("KUBERNETES_SERVICE_HOST") != null && address.kubeconfig() == null;
-    Collection<String> files = Config.getKubeconfigFilenames();
-    if (!inPod && files.stream().noneMatch(file -> new File(file).isFile())) {
-      throw Failure.run(
-          "No cluster is configured: there is no "
-              + String.join(" or ", files)
-              + ". Set KUBECONFIG, or pass --kubeconfig.");
+  public static KubernetesCluster connect(ClusterAddress address) {
+    Config config = Kubeconfig.load(address);
+    String namespace =
+        requireNonNullElse(
+            address.namespace(), requireNonNullElse(config.getNamespace(), "default"));
+    if (!namespace.matches("[a-z0-9-]{1,63}")) {
+      throw Failure.call("'" + namespace + "' is not the name of a namespace.");
     }
     try {
-      Config config = Config.autoConfigure(address.context());
-      String context =
-          config.getCurrentContext() == null ? null : config.getCurrentContext().getName();
-      if (address.context() != null
-          ? !address.context().equals(context)
-          : (context == null && !inPod)) {
-        throw Failure.call(
-            "The kubeconfig has no "
-                + (address.context() == null ? "current context" : "context " + address.context())
-                + ". See: kubectl config get-contexts");
-      }
-      String namespace =
-          requireNonNullElse(
-              address.namespace(), requireNonNullElse(config.getNamespace(), "default"));
-      if (!namespace.matches("[a-z0-9-]{1,63}")) {
-        throw Failure.call("'" + namespace + "' is not the name of a namespace.");
-      }
       return new KubernetesCluster(config, namespace);
-    } catch (Failure e) {
-      throw e;
-    } catch (RuntimeException e) {
-      // A parser's message would quote the file, which holds credentials.
-      Failure failure =
-          Failure.run(
-              "The kubeconfig "
-                  + String.join(", ", files)
-                  + " cannot be used. Check it with: kubectl config view");
-      failure.addSuppressed(e);
-      throw failure;
+    } catch (KubernetesClientException e) {
+      throw Kubeconfig.unusable(e);
     }
+  }
+
+  /** Starts an informer that keeps its objects in the store. It returns once they are all there. */
+  SharedIndexInformer<GenericKubernetesResource> inform(
+      Resource resource, String selector, ItemStore<GenericKubernetesResource> store) {
+    return call(
+        "list and watch " + resource,
+        () ->
+            objects(resource)
+                .withLabelSelector(selector)
+                .withLimit(INFORMER_PAGE)
+                .runnableInformer(0)
+                .itemStore(store)
+                .removeNamespaceIndex()
+                .run());
+  }
+
+  private NonNamespaceOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          io.fabric8.kubernetes.client.dsl.Resource<GenericKubernetesResource>>
+      objects(Resource resource) {
+    return client.genericKubernetesResources(resource.context()).inNamespace(namespace);
   }
 
   @Override
@@ -113,7 +111,11 @@ public final class KubernetesCluster implements Cluster {
   @Override
   public List<ObjectNode> list(Resource resource, String selector) {
     String first =
-        path(resource) + "?limit=" + PAGE + "&labelSelector=" + URLEncoder.encode(selector, UTF_8);
+        resource.path(namespace)
+            + "?limit="
+            + PAGE
+            + "&labelSelector="
+            + URLEncoder.encode(selector, UTF_8);
     List<ObjectNode> items = new ArrayList<>();
     String token = "";
     do {
@@ -127,26 +129,33 @@ public final class KubernetesCluster implements Cluster {
 
   @Override
   public Optional<JsonNode> get(Resource resource, String name) {
-    return read("get " + resource, path(resource) + "/" + name);
+    return read("get " + resource, resource.path(namespace) + "/" + name);
   }
 
   @Override
   public boolean create(Resource resource, GenericKubernetesResource object) {
+    return unlessConflict("create", resource, () -> objects(resource).resource(object).create());
+  }
+
+  @Override
+  public boolean replace(Resource resource, GenericKubernetesResource object) {
+    return unlessConflict("update", resource, () -> objects(resource).resource(object).update());
+  }
+
+  private boolean unlessConflict(String verb, Resource resource, Runnable write) {
     return call(
-        "create " + resource,
+        verb + " " + resource,
         () -> {
           try {
-            client
-                .genericKubernetesResources(resource.context())
-                .inNamespace(namespace)
-                .resource(object)
-                .create();
+            write.run();
             return true;
           } catch (KubernetesClientException e) {
             if (e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
               return false;
             }
-            throw e.getCode() == HttpURLConnection.HTTP_NOT_FOUND ? missingCrd(resource) : e;
+            throw e.getCode() == HttpURLConnection.HTTP_NOT_FOUND && !resource.group().isEmpty()
+                ? missingCrd(resource)
+                : e;
           }
         });
   }
@@ -156,9 +165,7 @@ public final class KubernetesCluster implements Cluster {
     call(
         "delete " + resource,
         () ->
-            client
-                .genericKubernetesResources(resource.context())
-                .inNamespace(namespace)
+            objects(resource)
                 .withName(name)
                 .withPropagationPolicy(DeletionPropagation.BACKGROUND)
                 .delete());
@@ -191,23 +198,40 @@ public final class KubernetesCluster implements Cluster {
   }
 
   @Override
-  public Reader followLog(String pod, String container, int tail) {
-    LogWatch watch =
-        call(
-            "get pods/log",
-            () ->
-                client
-                    .pods()
-                    .inNamespace(namespace)
-                    .withName(pod)
-                    .inContainer(container)
-                    .tailingLines(tail < 0 ? Integer.MAX_VALUE : tail)
-                    .watchLog());
-    return new InputStreamReader(watch.getOutput(), UTF_8);
+  public void streamLog(
+      String pod, String container, int tail, @Nullable Instant since, OutputStream sink) {
+    String address =
+        Resource.POD.path(namespace)
+            + "/"
+            + pod
+            + "/log?follow=true&timestamps=true&container="
+            + container
+            + (since != null ? "&sinceTime=" + since : tail < 0 ? "" : "&tailLines=" + tail);
+    call("get pods/log", () -> HttpStream.copy(client, address, sink));
   }
 
-  private String path(Resource resource) {
-    return resource.apiPath() + "/namespaces/" + namespace + "/" + resource.plural();
+  @Override
+  public Answer request(String method, String path, @Nullable JsonNode body) {
+    return call(
+        method + " " + path,
+        () -> {
+          try {
+            return new Answer(
+                HttpURLConnection.HTTP_OK,
+                requireNonNullElse(
+                    client.raw(path, method, body == null ? null : body.toString()), ""));
+          } catch (KubernetesClientException e) {
+            if (e.getCode() <= 0 || e.getCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+              throw e;
+            }
+            return new Answer(e.getCode(), message(e));
+          }
+        });
+  }
+
+  private static String message(KubernetesClientException e) {
+    return Secrets.redact(
+        String.valueOf(e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage()));
   }
 
   private Optional<JsonNode> read(String what, String address) {
@@ -250,13 +274,7 @@ public final class KubernetesCluster implements Cluster {
                 "Cannot reach the cluster at " + client.getMasterUrl(),
                 e.getCause() == null ? e : e.getCause()));
       }
-      throw Failure.run(
-          "The cluster refused to "
-              + what
-              + ": "
-              + Secrets.redact(
-                  String.valueOf(
-                      e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage())));
+      throw Failure.run("The cluster refused to " + what + ": " + message(e));
     }
   }
 

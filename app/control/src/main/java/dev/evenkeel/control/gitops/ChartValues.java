@@ -15,9 +15,8 @@ final class ChartValues {
    *
    * @param alsoInConf the sizes that must be written to {@code conf} too, since it wins
    */
-  static void write(
-      YamlFile values, int revision, RunOverrides overrides, Predicate<SizeSetting> alsoInConf) {
-    values.set("revision", revision);
+  static void write(YamlFile values, RunOverrides overrides, Predicate<SizeSetting> alsoInConf) {
+
     if (overrides.strategy() != null) {
       values.set("strategy", overrides.strategy().toString());
     }

@@ -38,8 +38,7 @@ public final class GitDifference {
   /** Compares with the period's newest run that the chart made, or else with the template. */
   public static GitDifference of(Runs runs, String name, Period period, PlannedRun run) {
     List<Run> earlier = runs.of(name, period);
-    Optional<Run> rendered =
-        earlier.stream().filter(other -> other.copy() == 0).reduce((older, newer) -> newer);
+    Optional<Run> rendered = runs.fromChart(name, period);
     JobTemplate template = runs.templates().get(name);
     if (rendered.isEmpty() && template != null) {
       return new GitDifference(run, template.definition(period), template.configMap());
@@ -58,14 +57,8 @@ public final class GitDifference {
   }
 
   private Optional<Strategy> changedStrategy() {
-    Optional<Strategy> strategy = strategyOf(run.spec());
-    return strategy.equals(strategyOf(inGit)) ? Optional.empty() : strategy;
-  }
-
-  private Optional<Strategy> strategyOf(RunSpec spec) {
-    return run.job().equals(PluginStrategy.JOB)
-        ? PluginStrategy.get(spec)
-        : StrategyArgument.get(spec.arguments());
+    Optional<Strategy> strategy = RunOverrides.strategyOf(run.job(), run.spec());
+    return strategy.equals(RunOverrides.strategyOf(run.job(), inGit)) ? Optional.empty() : strategy;
   }
 
   private Map<String, String> changedConf() {
@@ -112,11 +105,10 @@ public final class GitDifference {
   /** The YAML to merge into the period's file. For Flux, that file is a HelmRelease. */
   public String values() {
     YamlFile file = YamlFile.empty();
+    YamlFile values = flux ? file.child("spec").child("values") : file;
+    values.set("revision", run.revision() + 1);
     ChartValues.write(
-        flux ? file.child("spec").child("values") : file,
-        run.revision() + 1,
-        overrides,
-        size -> explicit.mayBeInConf(size) || isCappedByChart(size));
+        values, overrides, size -> explicit.mayBeInConf(size) || isCappedByChart(size));
     return file.toString();
   }
 

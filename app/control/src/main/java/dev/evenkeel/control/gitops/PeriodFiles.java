@@ -24,11 +24,11 @@ import java.util.stream.Stream;
  * CD or a HelmRelease for Flux.
  */
 public final class PeriodFiles {
-  private static final Pattern FILE = Pattern.compile("(\\d{4}-[\\d.-]+)\\.yaml");
+  private static final Pattern FILE = Pattern.compile("(\\d{4}-[\\d.TW-]+)\\.yaml");
 
   /** By their ends. A day inside a month comes before that month. */
   private static final Comparator<Period> OLDEST_FIRST =
-      Comparator.comparing(Period::end).thenComparing(Period::start, Comparator.reverseOrder());
+      Comparator.comparing(Period::until).thenComparing(Period::from, Comparator.reverseOrder());
 
   private final Path folder;
   private final String name;
@@ -80,7 +80,8 @@ public final class PeriodFiles {
 
   /** The job's own periods in a range. */
   public List<Period> split(Period range) {
-    return PeriodSplit.of(name, range, latest().unit());
+    YamlFile values = YamlFile.read(requireNonNull(files.get(latest()))).chartValues();
+    return PeriodSplit.of(name, range, latest().unit(), values.child("sla").text("timeZone"));
   }
 
   /** The file that stands for the job: its latest for one day or one month, or else its latest. */
@@ -119,8 +120,7 @@ public final class PeriodFiles {
     requireSameUnit(period);
     Period source = has(period) ? period : files.keySet().stream().max(OLDEST_FIRST).orElseThrow();
     YamlFile file = YamlFile.read(requireNonNull(files.get(source)));
-    boolean flux = file.text("kind").equals("HelmRelease");
-    YamlFile values = flux ? file.child("spec").child("values") : file;
+    YamlFile values = file.chartValues();
     String revision = values.text("revision");
     if (!revision.matches("\\d{0,4}")) {
       throw Failure.input(
@@ -130,16 +130,14 @@ public final class PeriodFiles {
               + Figures.shorten(revision, 20)
               + "' as its revision, which is not a number.");
     }
-    if (flux && !has(period)) {
-      file.child("metadata").set("name", name + "-" + period.toString().replace("..", "-"));
+    if (file.isHelmRelease() && !has(period)) {
+      file.child("metadata").set("name", name + "-" + period.slug());
     }
     overrides.requireStrategyFor(values.text("job"));
     values.set("period", period.toString());
-    ChartValues.write(
-        values,
-        !has(period) ? 1 : revision.isEmpty() ? 2 : Integer.parseInt(revision) + 1,
-        overrides,
-        size -> values.has("conf", size.key()));
+    values.set(
+        "revision", !has(period) ? 1 : revision.isEmpty() ? 2 : Integer.parseInt(revision) + 1);
+    ChartValues.write(values, overrides, size -> values.has("conf", size.key()));
     if (!trigger.equals(values.text("trigger").isEmpty() ? "regular" : values.text("trigger"))) {
       values.set("trigger", trigger);
     }

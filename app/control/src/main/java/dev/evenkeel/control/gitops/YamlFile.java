@@ -56,6 +56,15 @@ final class YamlFile {
     }
   }
 
+  /** The chart's values: this file, or the part of a HelmRelease that holds them. */
+  YamlFile chartValues() {
+    return isHelmRelease() ? child("spec").child("values") : this;
+  }
+
+  boolean isHelmRelease() {
+    return text("kind").equals("HelmRelease");
+  }
+
   /** The scalar under a key; empty if there is none. */
   String text(String key) {
     return find(key)
@@ -116,6 +125,12 @@ final class YamlFile {
 
   private static boolean isKey(NodeTuple entry, String key) {
     return entry.getKeyNode() instanceof ScalarNode name && name.getValue().equals(key);
+  }
+
+  /** In YAML's flow style, for an alert. */
+  String oneLine() {
+    mapping.setFlowStyle(FlowStyle.FLOW);
+    return toString().strip();
   }
 
   @Override

@@ -87,9 +87,13 @@ public final class ExecutorLog {
             .collect(Collectors.joining("\n")));
   }
 
-  /** The log until the executor ends. */
-  public Reader follow(int tail) {
+  /** Follows its log if it is alive, and returns whether it was. */
+  public boolean follow(FollowedLog log, int tail) {
     String pod = pods.get(id);
-    return death().isEmpty() && pod != null ? cluster.followLog(pod, CONTAINER, tail) : read(tail);
+    if (death().isPresent() || pod == null) {
+      return false;
+    }
+    log.follow(pod, CONTAINER, tail);
+    return true;
   }
 }

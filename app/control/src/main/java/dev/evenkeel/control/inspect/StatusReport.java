@@ -2,9 +2,17 @@ package dev.evenkeel.control.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.evenkeel.control.gitops.KeptFixes;
+import dev.evenkeel.control.heal.Acceptance;
+import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.runs.AcceptedSkew;
+import dev.evenkeel.control.runs.Dependencies;
+import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.control.runs.SettingFix;
+import dev.evenkeel.control.runs.StartBlocker;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Json;
@@ -14,7 +22,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs as a table or as JSON. */
@@ -35,22 +44,50 @@ public final class StatusReport {
       @Nullable Double worstRatio,
       @Nullable String error,
       List<Cause> causes,
-      @Nullable String fixCommand) {}
+      @Nullable String fixCommand,
+      List<Dependencies.Wait> waitsFor,
+      @Nullable HealingEntry healing,
+      @Nullable String historyServerUrl) {}
 
-  private final List<Entry> entries = new ArrayList<>();
+  record HealingEntry(Healing.State state, int attempts, String text) {}
+
+  /** The public JSON fields of a job that has kept fixes or accepted skews. */
+  record JobEntry(
+      String name,
+      List<SettingFix> keptFixes,
+      boolean fixesApplied,
+      List<AcceptedSkew> acceptedSkews) {}
+
+  record Document(List<Entry> runs, List<JobEntry> jobs) {}
+
+  private final Runs runs;
+  private final Dependencies dependencies;
+  private final Instant now;
+  private final Document document = new Document(new ArrayList<>(), new ArrayList<>());
   private final StringBuilder details = new StringBuilder();
 
-  public StatusReport(Runs runs, List<Run> shown, Instant now) {
+  public StatusReport(Runs runs, Dependencies dependencies, List<Run> shown, Instant now) {
+    this.runs = runs;
+    this.dependencies = dependencies;
+    this.now = now;
     shown.stream()
         .sorted(Comparator.comparing(Run::name).thenComparing(run -> run.period().toString()))
-        .forEach(run -> add(runs, run, now));
+        .forEach(this::add);
+    runs.jobs().forEach(this::addJob);
   }
 
-  private void add(Runs runs, Run run, Instant now) {
+  private void add(Run run) {
     CauseReport causes = new CauseReport(run, runs.namespace());
     boolean current = runs.isCurrent(run);
-    String error = run.error(now);
-    entries.add(
+    String error =
+        dependencies.blocker(run).map(StartBlocker::message).orElseGet(() -> run.error(now));
+    Optional<HealingEntry> healing =
+        Optional.of(run)
+            .filter(runs::isCurrent)
+            .map(any -> new Healing(runs, any, now))
+            .filter(any -> any.state() != Healing.State.IDLE)
+            .map(any -> new HealingEntry(any.state(), any.attempts().size(), any.describe()));
+    Entry entry =
         new Entry(
             run.name(),
             run.period(),
@@ -64,16 +101,57 @@ public final class StatusReport {
             run.record() == null ? null : run.record().worstRatio(),
             error.isEmpty() ? null : error,
             causes.causes(),
-            current ? causes.command().orElse(null) : null));
+            current ? causes.command().orElse(null) : null,
+            current && error.isEmpty() ? dependencies.waits(run) : List.of(),
+            healing.orElse(null),
+            runs.historyServerLink(run).orElse(null));
+    document.runs().add(entry);
+
     String text = current && run.phase() != Phase.SUCCEEDED ? causes.text() : "";
     if (error.length() > ERROR_WIDTH && !text.contains(error)) {
       text += (text.isEmpty() ? run.id() + ": " : "  Error: ") + error + "\n";
     }
+    if (!entry.waitsFor().isEmpty()) {
+      text +=
+          run.id()
+              + " waits for "
+              + entry.waitsFor().stream().map(Object::toString).collect(Collectors.joining(" and "))
+              + ".\n";
+    }
+    if (healing.isPresent()) {
+      text += (text.isEmpty() ? run.id() + ": " : "  ") + healing.get().text() + "\n";
+    }
+    if (entry.historyServerUrl() != null && current && run.phase() == Phase.FAILED) {
+      text += "  Spark UI: " + entry.historyServerUrl() + "\n";
+    }
     details.append(text.isEmpty() ? "" : "\n" + text);
   }
 
+  private void addJob(String name) {
+    JobState state = runs.state(name);
+    boolean applied = true;
+    if (!state.fixes().isEmpty()) {
+      KeptFixes kept = new KeptFixes(runs, name);
+      applied = !kept.areOutOfReach();
+      details.append("\n").append(name).append(": ").append(kept.advice());
+    }
+    List<AcceptedSkew> accepted =
+        state.accepted().stream().filter(skew -> skew.holdsAt(now)).toList();
+    accepted.forEach(
+        skew ->
+            details
+                .append("\n")
+                .append(name)
+                .append(": ")
+                .append(Acceptance.describe(skew))
+                .append("\n"));
+    if (!state.fixes().isEmpty() || !accepted.isEmpty()) {
+      document.jobs().add(new JobEntry(name, state.fixes(), applied, accepted));
+    }
+  }
+
   public String json() {
-    return Json.write(Map.of("runs", entries));
+    return Json.write(document);
   }
 
   public String table() {
@@ -81,8 +159,7 @@ public final class StatusReport {
         new TextTable("llllrrll")
             .row(
                 "NAME", "PERIOD", "REVISION", "STATE", "DURATION", "WORST RATIO", "CAUSE", "ERROR");
-    for (Entry entry : entries) {
-      String error = requireNonNullElse(entry.error(), "");
+    for (Entry entry : document.runs()) {
       table.row(
           entry.name(),
           entry.period().toString(),
@@ -91,7 +168,7 @@ public final class StatusReport {
           entry.durationMs() == null ? "-" : Figures.millis(entry.durationMs()),
           entry.worstRatio() == null ? "-" : Figures.ratio(entry.worstRatio()),
           entry.causes().isEmpty() ? "-" : entry.causes().get(0).cause().toString(),
-          Figures.shorten(error, ERROR_WIDTH));
+          Figures.shorten(requireNonNullElse(entry.error(), ""), ERROR_WIDTH));
     }
     return table.toString() + details;
   }

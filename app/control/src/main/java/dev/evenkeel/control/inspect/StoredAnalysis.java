@@ -11,12 +11,14 @@ import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.RunRecord;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 
 /** The analysis that a run's sidecar left in the cluster. */
@@ -95,10 +97,20 @@ public final class StoredAnalysis {
               + run.id()
               + ".");
     }
+    return unpack(stored.path("data").path(form), run);
+  }
+
+  /** The last lines of a driver that failed, which outlast its pod. */
+  public static Optional<String> driverLog(Cluster cluster, Run run) {
+    return cluster
+        .get(Resource.CONFIG_MAP, run.id() + "-" + RunRecord.LOG)
+        .map(stored -> unpack(stored.path("data").path(RunRecord.LOG), run));
+  }
+
+  private static String unpack(JsonNode packed, Run run) {
     try (InputStream in =
         new GZIPInputStream(
-            new ByteArrayInputStream(
-                Base64.getDecoder().decode(stored.path("data").path(form).asText())))) {
+            new ByteArrayInputStream(Base64.getDecoder().decode(packed.asText())))) {
       return new String(in.readNBytes(64 << 20), UTF_8);
     } catch (IOException | IllegalArgumentException e) {
       throw Failure.input("The analysis of " + run.id() + " is damaged", e);

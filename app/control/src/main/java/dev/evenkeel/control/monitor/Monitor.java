@@ -1,67 +1,64 @@
 package dev.evenkeel.control.monitor;
 
 import dev.evenkeel.control.cluster.Cluster;
-import dev.evenkeel.control.runs.DriverPod;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
-import dev.evenkeel.model.Json;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Moves the queue on, and reports runs that never started and periods that are overdue. */
+/** Looks after a namespace's runs, and reports what no sidecar can. */
 public final class Monitor {
   private final Cluster cluster;
   private final InstantSource clock;
-  private final int maxRunning;
   private final FaultLog faults;
+  private final Admissions admissions;
 
-  public Monitor(Cluster cluster, InstantSource clock, int maxRunning, FaultLog faults) {
+  /** Before the queue moves, so that the next run already gets a fix that has just been learnt. */
+  private final List<Chore> beforeQueue;
+
+  private final List<Chore> afterQueue;
+
+  public Monitor(
+      Cluster cluster,
+      InstantSource clock,
+      int maxRunning,
+      RetentionLimits limits,
+      FaultLog faults) {
     if (maxRunning < 1) {
       throw Failure.call("--max-running must be at least 1.");
     }
     this.cluster = cluster;
     this.clock = clock;
-    this.maxRunning = maxRunning;
     this.faults = faults;
+    admissions = new Admissions(cluster, maxRunning, faults);
+    beforeQueue = List.of(new Healer(cluster, faults), new Bookkeeper(cluster));
+    afterQueue = List.of(new Notifier(cluster), new Archivist(cluster, limits));
   }
 
-  /** Looks at the cluster once, and returns the metrics as text. */
+  /** Looks at the cluster once, acts, and returns the metrics as text. */
   public String look() {
     Instant now = clock.instant();
-    Runs runs = Runs.load(cluster, null);
-    for (DriverPod pod : Queue.admit(runs, maxRunning)) {
-      faults.attempt(
-          "admit a pod",
-          () -> {
-            cluster.patchPod(
-                pod.name(),
-                Json.write(
-                    Map.of(
-                        "metadata",
-                            Map.of(
-                                "annotations",
-                                Map.of(
-                                    DriverPod.ADMITTED,
-                                    now.truncatedTo(ChronoUnit.SECONDS).toString())),
-                        "spec",
-                            Map.of(
-                                "schedulingGates",
-                                List.of(Map.of("$patch", "delete", "name", DriverPod.GATE))))));
-            faults.say("Admitted " + pod.name());
-          });
+    Runs runs = tend(beforeQueue, Runs.load(cluster, null), now);
+    faults.attempt("move the queue", () -> admissions.tend(runs, now));
+    return MonitorMetrics.of(tend(afterQueue, runs, now), now, faults);
+  }
+
+  /** One job's fault does not stop the others. Returns the runs as they are afterwards. */
+  private Runs tend(List<Chore> chores, Runs before, Instant now) {
+    Runs latest = before;
+    for (Chore chore : chores) {
+      Runs runs = latest;
+      AtomicBoolean changed = new AtomicBoolean();
+      for (String job : runs.jobs()) {
+        faults.attempt(
+            chore.verb() + " " + job,
+            () -> changed.compareAndSet(false, chore.tend(runs, job, now)));
+      }
+      latest = changed.get() ? Runs.load(cluster, null) : runs;
     }
-    return MonitorMetrics.of(
-        runs,
-        now,
-        fault ->
-            faults.attempt(
-                "read a job's calendar",
-                () -> {
-                  throw fault;
-                }));
+    return latest;
   }
 }

@@ -2,17 +2,26 @@ package dev.evenkeel.control.operators;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.RunState;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Apache Spark's own Kubernetes operator. */
 final class ApacheOperator implements Operator {
+  private static final Pattern WATCHED =
+      Pattern.compile("(?m)^ *spark\\.kubernetes\\.operator\\.watchedNamespaces *[=:](.*)");
+  private static final String FAILURES = "Failed|SchedulingFailure|DriverEvicted|.*TimedOut";
+
   @Override
   public String name() {
     return "apache";
@@ -45,7 +54,7 @@ final class ApacheOperator implements Operator {
       if (name.equals("Succeeded")) {
         return Outcome.of(
             RunState.SUCCEEDED, state.path("message"), state.path("lastTransitionTime"));
-      } else if (name.matches("Failed|SchedulingFailure|DriverEvicted|.*TimedOut") && lastAttempt) {
+      } else if (name.matches(FAILURES) && lastAttempt) {
         outcome =
             Outcome.of(RunState.FAILED, state.path("message"), state.path("lastTransitionTime"));
       } else if (name.equals("ScheduledToRestart")) {
@@ -53,6 +62,79 @@ final class ApacheOperator implements Operator {
       }
     }
     return outcome;
+  }
+
+  /**
+   * The operator waits for ever for a pod that its node has rejected. And it fails a run whose
+   * sidecar dies, although the driver goes on.
+   */
+  @Override
+  public Outcome outcome(JsonNode run, Optional<DriverStatus> driver, @Nullable RunState recorded) {
+    Outcome said = outcome(run);
+    JsonNode pod = driver.map(DriverStatus::pod).orElse(run.path("none"));
+    if (said.state() == RunState.RUNNING
+        && pod.at("/status/phase").asText().equals("Failed")
+        && pod.at("/status/containerStatuses").isEmpty()) {
+      return Outcome.of(RunState.FAILED, pod.at("/status/message"), pod.at("/status/startTime"));
+    } else if (said.state() != RunState.FAILED
+        || !said.message().contains("failed init container")) {
+      return said;
+    }
+    return driver
+        .map(
+            status ->
+                Outcome.of(
+                    status.state(),
+                    pod.at("/status/message"),
+                    status.driverState().at("/terminated/finishedAt")))
+        .orElse(recorded == RunState.SUCCEEDED ? new Outcome(recorded, "", said.end()) : said);
+  }
+
+  @Override
+  public void keepOnlyOutcome(ObjectNode run) {
+    run.withObject("/spec")
+        .retain("applicationTolerations")
+        .withObject("/applicationTolerations")
+        .retain("restartConfig");
+    ObjectNode status =
+        run.withObject("/status")
+            .retain("stateTransitionHistory", "currentAttemptSummary", "currentState");
+    status.withObject("/currentState").retain("currentStateSummary");
+    status
+        .withObject("/stateTransitionHistory")
+        .removeIf(
+            state ->
+                !state
+                    .path("currentStateSummary")
+                    .asText()
+                    .matches("Succeeded|ScheduledToRestart|" + FAILURES))
+        .forEach(state -> ((ObjectNode) state).remove("lastObservedDriverStatus"));
+  }
+
+  @Override
+  public Optional<Installation> installation() {
+    return Optional.of(
+        new Installation(
+            "app.kubernetes.io/name=spark-kubernetes-operator",
+            ApacheOperator::watched,
+            deployment -> Optional.empty()));
+  }
+
+  /** In a file of properties the last line wins. Without one, the operator watches "default". */
+  private static List<String> watched(JsonNode deployment, Function<String, JsonNode> configMaps) {
+    return Installation.namespaces(
+        deployment.at("/spec/template/spec/volumes").findValues("configMap").stream()
+            .map(
+                volume ->
+                    configMaps
+                        .apply(volume.path("name").asText())
+                        .path("data")
+                        .path("spark-operator.properties")
+                        .asText())
+            .flatMap(properties -> WATCHED.matcher(properties).results())
+            .map(line -> line.group(1))
+            .reduce((earlier, later) -> later)
+            .orElse("default"));
   }
 
   @Override

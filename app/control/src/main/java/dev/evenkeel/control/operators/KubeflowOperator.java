@@ -2,11 +2,13 @@ package dev.evenkeel.control.operators;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.model.RunState;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Kubeflow's Spark operator. */
@@ -34,6 +36,38 @@ final class KubeflowOperator implements Operator {
         };
     return Outcome.of(
         state, status.at("/applicationState/errorMessage"), status.path("terminationTime"));
+  }
+
+  @Override
+  public void keepOnlyOutcome(ObjectNode run) {
+    run.withObject("/spec").retain("suspend", "restartPolicy");
+    run.withObject("/status").retain("applicationState", "terminationTime");
+  }
+
+  @Override
+  public Optional<Installation> installation() {
+    return Optional.of(
+        new Installation(
+            "app.kubernetes.io/name=spark-operator,app.kubernetes.io/component=controller",
+            // Which namespaces a selector picks is not looked into.
+            (deployment, configMaps) ->
+                option(deployment, "--namespace-selector=").isPresent()
+                    ? List.of()
+                    : Installation.namespaces(option(deployment, "--namespaces=").orElse("")),
+            deployment ->
+                option(deployment, "--enable-ui-service=").orElse("true").equals("true")
+                    ? Optional.of("It makes a Service for each run's UI, and keeps it for ever.")
+                    : Optional.empty()));
+  }
+
+  private static Optional<String> option(JsonNode deployment, String prefix) {
+    return deployment
+        .at("/spec/template/spec/containers/0/args")
+        .valueStream()
+        .map(JsonNode::asText)
+        .filter(argument -> argument.startsWith(prefix))
+        .map(argument -> argument.substring(prefix.length()))
+        .findFirst();
   }
 
   @Override

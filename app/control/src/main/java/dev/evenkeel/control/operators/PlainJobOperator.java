@@ -1,10 +1,12 @@
 package dev.evenkeel.control.operators;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.model.RunState;
 import io.fabric8.kubernetes.api.model.batch.v1.JobSpec;
+import java.util.List;
 
 /** No operator: the run is a Job, whose pod is the driver. */
 final class PlainJobOperator implements Operator {
@@ -31,6 +33,16 @@ final class PlainJobOperator implements Operator {
       }
     }
     return Outcome.RUNNING;
+  }
+
+  @Override
+  public void keepOnlyOutcome(ObjectNode run) {
+    run.withObject("/spec").retain("suspend");
+    run.withObject("/status")
+        .retain("conditions")
+        .withArray("/conditions")
+        .removeIf(condition -> !condition.path("type").asText().matches("Complete|Failed"))
+        .forEach(condition -> ((ObjectNode) condition).remove(List.of("lastProbeTime", "reason")));
   }
 
   @Override

@@ -52,6 +52,8 @@ final class PlainJobSpec implements RunSpec {
       resources().getLimits().put("memory", memory);
     } else if (key.equals("spark.kubernetes.driver.request.cores")) {
       resources().getRequests().put("cpu", new Quantity(value));
+    } else if (key.equals("spark.kubernetes.driver.limit.cores")) {
+      resources().getLimits().put("cpu", new Quantity(value));
     }
   }
 

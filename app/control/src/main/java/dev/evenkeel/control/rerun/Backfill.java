@@ -1,6 +1,8 @@
 package dev.evenkeel.control.rerun;
 
 import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.PeriodSplit;
 import dev.evenkeel.control.runs.Phase;
@@ -11,6 +13,7 @@ import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +54,9 @@ public final class Backfill {
     this.overrides = overrides;
     Runs runs = Runs.load(cluster, name);
     runs.requireJob(name);
-    periods = PeriodSplit.of(name, range, unit(runs, range));
+    Dependencies.around(runs, cluster).require(name);
+    String timeZone = runs.policy(name).timeZone();
+    periods = PeriodSplit.of(name, range, unit(runs, range), timeZone);
     batch = scope == Scope.ALL ? unfinishedBatch(runs, range) : "";
     pending = periods.stream().filter(period -> !done(runs, period)).toList();
     // A period that cannot be started is refused before any other is.
@@ -64,12 +69,14 @@ public final class Backfill {
     if (template != null) {
       return template.calendar().every();
     }
-    boolean monthly = runs.all().stream().anyMatch(run -> run.period().unit() == Period.Unit.MONTH);
-    boolean namesRunsByDay =
-        range.unit() == Period.Unit.DAY
-            && range.split(Period.Unit.DAY).stream()
-                .allMatch(day -> runs.current(name, day).isPresent());
-    return monthly && !namesRunsByDay ? Period.Unit.MONTH : Period.Unit.DAY;
+    boolean namesRuns =
+        range.split(range.unit()).stream().allMatch(part -> runs.current(name, part).isPresent());
+    return namesRuns
+        ? range.unit()
+        : runs.all().stream()
+            .map(run -> run.period().unit())
+            .max(Comparator.naturalOrder())
+            .orElse(range.unit());
   }
 
   public List<Period> pending() {
@@ -83,7 +90,11 @@ public final class Backfill {
           List<Run> active =
               pending.stream()
                   .flatMap(period -> runs.current(name, period).stream())
-                  .filter(run -> !run.phase().isOver())
+                  .filter(
+                      run ->
+                          !run.phase().isOver()
+                              || new Healing(runs, run, poller.now()).state()
+                                  == Healing.State.HEALING)
                   .toList();
           // A forced backfill waits for someone else's run, and then starts its own with its
           // overrides.
@@ -91,7 +102,7 @@ public final class Backfill {
               .filter(run -> batch.isEmpty() || run.annotation(BATCH).equals(batch))
               .forEach(run -> started.add(run.period()));
           Set<Period> busy = active.stream().map(Run::period).collect(Collectors.toSet());
-          active.forEach(poller::requireAbleToStart);
+          active.forEach(run -> poller.requireAbleToStart(runs, run));
           List<Period> next =
               pending.stream()
                   .filter(period -> !started.contains(period) && !busy.contains(period))

@@ -3,7 +3,9 @@ package dev.evenkeel.control.rerun;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.gitops.GitDifference;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.PlannedRun;
 import dev.evenkeel.control.runs.Run;
@@ -12,6 +14,7 @@ import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,14 +32,17 @@ public final class Rerun {
   private final List<Run> unfinished;
   private final PlannedRun next;
   private final GitDifference gitDifference;
+  private final String name;
   private final Period period;
 
   /** Works out the new run, and changes nothing. */
   public Rerun(
       Cluster cluster, String name, Period period, RunOverrides overrides, IfRunning ifRunning) {
     this.cluster = cluster;
+    this.name = name;
     this.period = period;
     Runs runs = Runs.load(cluster, name);
+    Dependencies.around(runs, cluster).require(name);
     next = PlannedRun.repeating(runs, name, period, overrides);
     gitDifference = GitDifference.of(runs, name, period, next);
     unfinished = runs.of(name, period).stream().filter(run -> !run.phase().isOver()).toList();
@@ -63,6 +69,19 @@ public final class Rerun {
 
   public GitDifference gitDifference() {
     return gitDifference;
+  }
+
+  /**
+   * Passes the new run's fixes on to the job's later runs, with those that it inherits from reruns.
+   */
+  public void keep(Instant now) {
+    JobState.change(
+        cluster,
+        name,
+        state ->
+            next.fixes().stream()
+                .filter(fix -> fix.since() == null)
+                .forEach(fix -> state.keep(fix, now)));
   }
 
   /** Creates the run, and then stops those that it replaces. */
@@ -97,14 +116,15 @@ public final class Rerun {
    */
   private boolean stop(Run run) {
     if (run.pods().isEmpty() && run.copy() > 0) {
-      cluster.delete(run.operator().resource(), run.id());
+      cluster.delete(run.resource(), run.id());
     }
     run.pods().stream()
         .filter(pod -> !pod.over() && !pod.status().deleted())
         .forEach(pod -> cluster.delete(Resource.POD, pod.name()));
     // The monitor keeps any further attempt of a superseded run in the queue.
-    return run.definition().specFor(run.id()).driverPod().getSpec().getSchedulingGates().stream()
-            .anyMatch(gate -> gate.getName().equals(DriverPod.GATE))
-        && run.pods().stream().noneMatch(DriverPod::holdsPlace);
+    return run.isHeld()
+        || (run.definition().spec().driverPod().getSpec().getSchedulingGates().stream()
+                .anyMatch(gate -> gate.getName().equals(DriverPod.GATE))
+            && run.pods().stream().noneMatch(DriverPod::holdsPlace));
   }
 }

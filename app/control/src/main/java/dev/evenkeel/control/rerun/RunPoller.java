@@ -3,6 +3,7 @@ package dev.evenkeel.control.rerun;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.cluster.Unreachable;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.DriverPod;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
@@ -93,23 +94,32 @@ public final class RunPoller {
             throw Failure.run(
                 id + " will not start: a newer run of " + run.period() + " has superseded it.");
           }
-          requireAbleToStart(run);
+          requireAbleToStart(runs, run);
           return Optional.empty();
         });
   }
 
-  void requireAbleToStart(Run run) {
+  Instant now() {
+    return clock.instant();
+  }
+
+  void requireAbleToStart(Runs runs, Run run) {
+    Dependencies dependencies =
+        run.isHeld() ? Dependencies.around(runs, cluster) : new Dependencies(runs);
     Optional<StartBlocker> blocker =
-        run.blocker(clock.instant()).filter(found -> passed(found.since(), waitOptions.start()));
+        run.blocker(clock.instant())
+            .or(() -> dependencies.blocker(run))
+            .filter(found -> passed(found.since(), waitOptions.limitFor(found)));
     if (blocker.isPresent()) {
       throw Failure.run(run.id() + " has not started. " + blocker.get().message());
     }
-    if (run.phase() != Phase.QUEUED
+    if (!run.waitsForMonitor()
+        || !dependencies.waits(run).isEmpty()
         || cluster.list(Resource.POD, Labels.ROLE + "=driver").stream()
             .map(DriverPod::new)
             .anyMatch(DriverPod::holdsPlace)) {
       queueLastMoved = clock.instant();
-    } else if (passed(queueLastMoved, waitOptions.start().plusSeconds(30))) {
+    } else if (passed(queueLastMoved, waitOptions.startLimit().plusSeconds(30))) {
       throw Failure.run(
           run.id()
               + " is queued although nothing is running. Check the monitor: kubectl logs"

@@ -1,5 +1,6 @@
 package dev.evenkeel.control.rerun;
 
+import dev.evenkeel.control.heal.Healing;
 import dev.evenkeel.control.runs.Calendar;
 import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.PlannedRun;
@@ -33,18 +34,24 @@ public final class Schedule {
         // A copy of the period's own run, so that neither its fix nor its image changes.
         current
             .filter(run -> needsRecheck(run, calendar, now))
-            .ifPresent(
-                run ->
-                    due.add(
-                        PlannedRun.repeating(runs, name, period, RunOverrides.NONE).asRecheck()));
+            .ifPresent(run -> due.add(PlannedRun.recheck(runs, run)));
       } else if (current
-          .map(run -> run.phase().isOver() && run.copy() < calendar.attempts())
+          .map(
+              run ->
+                  run.phase().isOver()
+                      && run.copy() < calendar.attempts()
+                      && !isLeftToHealing(new Healing(runs, run, now)))
           .orElse(true)) {
         // By number and not by count, since cleared copies were attempts too.
         due.add(PlannedRun.fresh(runs, name, period, RunOverrides.NONE));
       }
     }
     return due;
+  }
+
+  /** A new attempt would race the monitor's, or page a second time after that has given up. */
+  private static boolean isLeftToHealing(Healing healing) {
+    return healing.state() == Healing.State.HEALING || !healing.attempts().isEmpty();
   }
 
   /** Only Evenkeel's own jobs can tell that their input is unchanged. */

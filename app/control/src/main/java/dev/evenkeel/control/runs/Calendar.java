@@ -8,6 +8,7 @@ import dev.evenkeel.model.Period;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -45,29 +46,35 @@ public record Calendar(
     return due.isEmpty() ? List.of() : latestPast(due, now);
   }
 
-  /** An offset from the period's end on the zone's wall clock, so that 6h is 06:00 all year. */
+  /**
+   * An offset from the period's end on the zone's wall clock, so that 6h is 06:00 all year. After
+   * an hour it is the time that passes, or two hours could be due at one moment.
+   */
   public static Instant afterEnd(Period period, String offset, String timeZone) {
+    return period.unit() == Period.Unit.HOUR
+        ? period.until().atZone(zone(timeZone)).plus(Durations.parse(offset)).toInstant()
+        : period.until().plus(Durations.parse(offset)).atZone(zone(timeZone)).toInstant();
+  }
+
+  public static ZoneId zone(String timeZone) {
     try {
-      return period
-          .end()
-          .atStartOfDay()
-          .plus(Durations.parse(offset))
-          .atZone(ZoneId.of(timeZone))
-          .toInstant();
+      return ZoneId.of(timeZone);
     } catch (DateTimeException e) {
       throw Failure.run("sla.timeZone " + timeZone + " is not a time zone", e);
     }
   }
 
   private List<Period> latestPast(String offset, Instant now) {
-    LocalDate first = since.isEmpty() ? LocalDate.EPOCH : Period.parse(since).start();
+    LocalDateTime first =
+        since.isEmpty() ? LocalDate.EPOCH.atStartOfDay() : Period.parse(since).from();
     return Stream.iterate(
-            every.containing(LocalDate.ofInstant(now, ZoneOffset.UTC).plusDays(1)),
-            period -> period.end().isAfter(first),
-            period -> every.containing(period.start().minusDays(1)))
+            every.containing(LocalDateTime.ofInstant(now, ZoneOffset.UTC).plusDays(1)),
+            period -> period.until().isAfter(first),
+            period -> every.containing(period.from().minusHours(1)))
+        .filter(period -> period.occursIn(zone(timeZone)))
         .filter(period -> !afterEnd(period, offset, timeZone).isAfter(now))
         .limit(lookback)
-        .sorted(Comparator.comparing(Period::start))
+        .sorted(Comparator.comparing(Period::from))
         .toList();
   }
 }

@@ -26,6 +26,11 @@ public record DriverPod(JsonNode json) {
     return new DriverStatus(json);
   }
 
+  /** Whether any gate holds it, Evenkeel's or another's. */
+  boolean isGated() {
+    return !json.at("/spec/schedulingGates").isEmpty();
+  }
+
   public boolean queued() {
     return json.at("/spec/schedulingGates").findValuesAsText("name").contains(GATE);
   }
@@ -46,6 +51,11 @@ public record DriverPod(JsonNode json) {
 
   Instant admitted() {
     return Timestamps.read(json.at("/metadata/annotations").path(ADMITTED)).orElse(created());
+  }
+
+  /** When it got its node, or else when it left the queue. */
+  Instant placed() {
+    return Timestamps.read(json.at("/status/startTime")).orElseGet(this::admitted);
   }
 
   boolean belongsTo(JsonNode run) {

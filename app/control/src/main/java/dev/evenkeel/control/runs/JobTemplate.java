@@ -7,6 +7,8 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import java.io.IOException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 
 /** A job's template: what the chart stores when it is installed without a period. */
 public record JobTemplate(JsonNode configMap) {
@@ -26,14 +28,21 @@ public record JobTemplate(JsonNode configMap) {
             .path("run.json")
             .asText()
             .replace("{period}", period.toString())
-            .replace("{period_start}", period.start().toString())
-            .replace("{period_end}", period.end().toString());
+            .replace("{period_start}", bound(period, period.from()))
+            .replace("{period_end}", bound(period, period.until()));
     try {
       ObjectNode run = Json.read(text, ObjectNode.class);
       return new RunDefinition(Operators.forApiVersion(run.path("apiVersion").asText()), run);
     } catch (IOException e) {
       throw damaged(e);
     }
+  }
+
+  private static String bound(Period period, LocalDateTime time) {
+    return (period.unit() == Period.Unit.HOUR
+            ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
+            : DateTimeFormatter.ISO_LOCAL_DATE)
+        .format(time);
   }
 
   private Failure damaged(IOException cause) {

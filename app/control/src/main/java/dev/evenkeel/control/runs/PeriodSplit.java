@@ -3,6 +3,8 @@ package dev.evenkeel.control.runs;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** The periods that a backfill of a range runs, in the cluster or through Git. */
@@ -11,8 +13,12 @@ public final class PeriodSplit {
 
   private PeriodSplit() {}
 
-  /** Refuses a range that cuts one of the job's periods, since more than it asks for would run. */
-  public static List<Period> of(String name, Period range, Period.Unit unit) {
+  /**
+   * Refuses a range that cuts one of the job's periods, since more than it asks for would run.
+   *
+   * @param timeZone the job's, whose clocks may skip an hour; empty for UTC
+   */
+  public static List<Period> of(String name, Period range, Period.Unit unit, String timeZone) {
     if (!range.isWhole(unit)) {
       throw Failure.call(
           name
@@ -28,7 +34,9 @@ public final class PeriodSplit {
               + range.widenedTo(unit)
               + " as the range.");
     }
-    List<Period> periods = range.split(unit);
+    ZoneId zone = timeZone.isEmpty() ? ZoneOffset.UTC : Calendar.zone(timeZone);
+    List<Period> periods =
+        range.split(unit).stream().filter(period -> period.occursIn(zone)).toList();
     if (periods.size() > MAX_PERIODS) {
       throw Failure.call(
           range

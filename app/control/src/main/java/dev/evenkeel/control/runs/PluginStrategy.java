@@ -43,7 +43,7 @@ public final class PluginStrategy {
     return Stream.of(Strategy.AUTO, Strategy.NONE);
   }
 
-  private static boolean hasPlugin(RunSpec spec) {
+  static boolean hasPlugin(RunSpec spec) {
     return Models.json(spec.model()).toString().contains("-javaagent:/opt/evenkeel-plugin/");
   }
 }

@@ -2,13 +2,16 @@ package dev.evenkeel.control.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.cluster.Timestamps;
 import dev.evenkeel.control.operators.Operator;
+import dev.evenkeel.control.operators.Outcome;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunRecord;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.model.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -17,19 +20,115 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One run, as the cluster holds it.
- *
- * @param pods its drivers, oldest first
- * @param record what its sidecar left, if anything
- */
-public record Run(
-    Operator operator, ObjectNode json, List<DriverPod> pods, @Nullable RunRecord record) {
+/** One run, as the cluster holds it. */
+public final class Run {
+  public static final String HELM_RELEASE = "meta.helm.sh/release-name";
+
+  /** An operator may report a failure while the sidecar is still writing its record. */
+  private static final Duration RECORD_DELAY = Duration.ofMinutes(1);
+
   /** Oldest first. Creation times are whole seconds, so the numbers break ties. */
   static final Comparator<Run> BY_AGE =
       Comparator.comparing(Run::created)
           .thenComparingInt(Run::revision)
           .thenComparingInt(Run::copy);
+
+  private final Operator operator;
+  private final ObjectNode json;
+  private final List<DriverPod> pods;
+  private final @Nullable RunRecord record;
+  private final Period period;
+  private final Instant created;
+  private final Outcome outcome;
+
+  /**
+   * Throws a {@link Failure} if its label holds no period.
+   *
+   * @param json the operator's object, or the ConfigMap of a {@link HeldRun}
+   * @param pods its drivers, oldest first
+   * @param record what its sidecar left, if anything
+   */
+  public Run(Operator operator, ObjectNode json, List<DriverPod> pods, @Nullable RunRecord record) {
+    this.operator = operator;
+    this.json = json;
+    this.pods = pods;
+    this.record = record;
+    period = Period.parse(json.at("/metadata/labels").path(Labels.PERIOD).asText());
+    created = Timestamps.read(json.at("/metadata/creationTimestamp")).orElse(Instant.EPOCH);
+    outcome =
+        operator.outcome(
+            json,
+            pods.stream().reduce((earlier, later) -> later).map(DriverPod::status),
+            record == null ? null : record.state());
+  }
+
+  public Operator operator() {
+    return operator;
+  }
+
+  public ObjectNode json() {
+    return json;
+  }
+
+  public List<DriverPod> pods() {
+    return pods;
+  }
+
+  public @Nullable RunRecord record() {
+    return record;
+  }
+
+  /** Whether it is only a ConfigMap so far, from which the monitor will create it. */
+  public boolean isHeld() {
+    return HeldRun.is(json);
+  }
+
+  /** The kind of object that it is now. */
+  public Resource resource() {
+    return isHeld() ? Resource.CONFIG_MAP : operator.resource();
+  }
+
+  public String uid() {
+    return json.at("/metadata/uid").asText();
+  }
+
+  /** The Helm release that owns it; empty if none does. */
+  public String helmRelease() {
+    return annotation(HELM_RELEASE);
+  }
+
+  public AppliedFixes fixes() {
+    return AppliedFixes.of(json);
+  }
+
+  /** Whether it has a policy of its own, which a run of release 0.1.0 has not. */
+  public boolean hasPolicy() {
+    return !annotation(JobPolicy.ANNOTATION).isEmpty();
+  }
+
+  /**
+   * The policy that it was made with, or last upgraded to. {@link Runs#policy} has Git's latest.
+   */
+  public JobPolicy ownPolicy() {
+    return JobPolicy.of(json).orElse(JobPolicy.NONE);
+  }
+
+  /** Empty until its sidecar has reported, and for a sidecar of release 0.1.0. */
+  public Optional<Usage> usage() {
+    return Optional.ofNullable(record).map(RunRecord::usage);
+  }
+
+  /** Whether it has ended, and its sidecar has reported that or has had the time to. */
+  public boolean isSettled(Instant now) {
+    return ended().filter(end -> isRecorded() || end.plus(RECORD_DELAY).isBefore(now)).isPresent();
+  }
+
+  /** Whether it is a recheck that found the input unchanged, and so did nothing. */
+  public boolean wasIdle() {
+    return isRecheck()
+        && phase() == Phase.SUCCEEDED
+        && usage().filter(used -> !used.applicationId().isEmpty()).isEmpty();
+  }
 
   /** The object's name, such as trips-2024-01-r1. */
   public String id() {
@@ -41,7 +140,7 @@ public record Run(
   }
 
   public Period period() {
-    return Period.parse(label(Labels.PERIOD));
+    return period;
   }
 
   public int revision() {
@@ -71,13 +170,11 @@ public record Run(
   }
 
   public Instant created() {
-    return Timestamps.read(json.at("/metadata/creationTimestamp")).orElse(Instant.EPOCH);
+    return created;
   }
 
   public Optional<Instant> ended() {
-    return phase().isOver()
-        ? operator.outcome(json).end().or(() -> Optional.of(created()))
-        : Optional.empty();
+    return phase().isOver() ? outcome.end().or(() -> Optional.of(created())) : Optional.empty();
   }
 
   /** The latest attempt's pod, unless it has been cleared. */
@@ -86,20 +183,28 @@ public record Run(
   }
 
   public Phase phase() {
-    return switch (operator.outcome(json).state()) {
+    return switch (outcome.state()) {
       case SUCCEEDED -> Phase.SUCCEEDED;
       case FAILED -> Phase.FAILED;
-      case RUNNING -> pod().map(Run::phaseOf).orElse(Phase.STARTING);
+      case RUNNING ->
+          isHeld() || operator.isSuspended(json)
+              ? Phase.QUEUED
+              : pod().map(Run::phaseOf).orElse(Phase.STARTING);
     };
   }
 
   private static Phase phaseOf(DriverPod pod) {
     JsonNode driver = pod.status().driverState();
-    return pod.queued()
+    return pod.isGated()
         ? Phase.QUEUED
         : driver.has("running") || driver.has("terminated") || pod.over()
             ? Phase.RUNNING
             : Phase.STARTING;
+  }
+
+  /** Whether it waits for the monitor, and not for another queue such as Kueue's. */
+  public boolean waitsForMonitor() {
+    return phase() == Phase.QUEUED && (isHeld() || pod().filter(DriverPod::queued).isPresent());
   }
 
   public Optional<StartBlocker> blocker(Instant now) {
@@ -108,7 +213,7 @@ public record Run(
     } else if (pod().isPresent()) {
       return StartBlocker.of(pod().get(), now);
     }
-    String said = operator.outcome(json).message();
+    String said = outcome.message();
     return Optional.of(
         new StartBlocker(
             StartBlocker.Reason.NO_POD,
@@ -126,13 +231,6 @@ public record Run(
     return RunCauses.of(this);
   }
 
-  /** Whether the job's values must stay out of metrics. Each operator's spec holds the sidecar. */
-  public boolean hashesKeys() {
-    return json.path("spec").findValues("args").stream()
-        .flatMap(JsonNode::valueStream)
-        .anyMatch(argument -> argument.asText().equals("--hash-keys"));
-  }
-
   /** Whether its record tells of the state that it is in, and not of an earlier one. */
   boolean isRecorded() {
     return record != null && record.state().toString().equals(phase().toString());
@@ -142,7 +240,7 @@ public record Run(
     return Stream.of(
             record == null ? "" : record.error(),
             pod().map(pod -> pod.status().error("")).orElse(""),
-            operator.outcome(json).message())
+            outcome.message())
         .filter(error -> !error.isEmpty())
         .findFirst()
         .orElse("It failed, and left no reason.");

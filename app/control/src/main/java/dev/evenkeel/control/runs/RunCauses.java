@@ -47,7 +47,7 @@ final class RunCauses {
   /** One object that was edited by hand must not hide the others, or stop the monitor. */
   private static Map<String, String> conf(Run run) {
     try {
-      return run.definition().specFor(run.id()).conf();
+      return run.definition().spec().conf();
     } catch (RuntimeException unreadable) {
       return Map.of();
     }

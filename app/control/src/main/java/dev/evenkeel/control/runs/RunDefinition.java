@@ -4,15 +4,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.operators.Operator;
 import dev.evenkeel.control.operators.RunSpec;
+import dev.evenkeel.model.Durations;
+import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Labels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What a new run can be made from: an existing run, or a template filled in for a period. */
+/**
+ * What a new run can be made from: an existing run, a held one, or a template filled in for a
+ * period.
+ */
 public record RunDefinition(Operator operator, JsonNode json) {
   public ObjectMeta metadata() {
     return Models.read(json.path("metadata"), ObjectMeta.class);
+  }
+
+  public RunSpec spec() {
+    return specFor(json.at("/metadata/name").asText());
   }
 
   /**
@@ -20,11 +33,51 @@ public record RunDefinition(Operator operator, JsonNode json) {
    * also puts it into the job's own arguments.
    */
   public RunSpec specFor(String run) {
-    String name = json.at("/metadata/name").asText();
+    return operator.spec(parse(specText().replace(json.at("/metadata/name").asText(), run)));
+  }
+
+  /** The Spark settings, and the strategy under {@link RunOverrides#STRATEGY}. */
+  public Map<String, String> settings() {
+    return RunOverrides.settingsOf(json.at("/metadata/labels").path(Labels.JOB).asText(), spec());
+  }
+
+  /** The same as Git has them, if the chart made this: without the kept fixes that it added. */
+  public Map<String, String> settingsInGit() {
+    Map<String, String> settings = settings();
+    settings.putAll(AppliedFixes.of(json).inGit());
+    return settings;
+  }
+
+  /** Whether the job's values must stay out of metrics and messages. */
+  public boolean hashesKeys() {
+    return containerArguments().anyMatch("--hash-keys"::equals);
+  }
+
+  public Optional<Duration> sla() {
+    return containerArguments()
+        .filter(argument -> argument.matches("--sla=(\\d{1,5}[dhms])+"))
+        .findFirst()
+        .map(argument -> Durations.parse(argument.substring("--sla=".length())));
+  }
+
+  /** Each operator's spec holds the sidecar, among the driver's init containers. */
+  private Stream<String> containerArguments() {
+    return parse(specText()).findValues("initContainers").stream()
+        .flatMap(containers -> containers.findValues("args").stream())
+        .flatMap(JsonNode::valueStream)
+        .map(JsonNode::asText);
+  }
+
+  private String specText() {
+    return Compact.unpack(json)
+        .orElseGet(() -> HeldRun.is(json) ? HeldRun.specText(json) : json.path("spec").toString());
+  }
+
+  private JsonNode parse(String spec) {
     try {
-      return operator.spec(Json.tree(json.path("spec").toString().replace(name, run)));
+      return Json.tree(spec);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw Failure.run("The spec of " + json.at("/metadata/name").asText() + " is damaged", e);
     }
   }
 }

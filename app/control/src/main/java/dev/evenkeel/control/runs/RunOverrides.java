@@ -3,9 +3,13 @@ package dev.evenkeel.control.runs;
 import dev.evenkeel.control.operators.RunSpec;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.Strategy;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf) {
   public static final RunOverrides NONE = new RunOverrides(null, Map.of());
 
+  /** The strategy's name, where it is listed beside Spark settings. */
+  public static final String STRATEGY = "strategy";
+
   private static final Pattern SECRET =
       Pattern.compile("(?i).*(secret|password|secret\\.key|\\.token)");
 
@@ -25,6 +32,45 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
     conf = new LinkedHashMap<>(conf);
     conf.replaceAll(
         (key, value) -> SizeSetting.forKey(key).map(size -> size.normalize(value)).orElse(value));
+  }
+
+  /** From Spark settings and {@link #STRATEGY}. */
+  public static RunOverrides of(Map<String, String> settings) {
+    Map<String, String> conf = new LinkedHashMap<>(settings);
+    return new RunOverrides(
+        StrategyArgument.get(List.of("--strategy=" + conf.remove(STRATEGY))).orElse(null), conf);
+  }
+
+  /** What a cause's fix asks for. */
+  public static RunOverrides of(Fix fix) {
+    Map<String, String> conf = new LinkedHashMap<>(fix.conf());
+    if (fix.strategy() != null) {
+      conf.remove(Strategy.SETTING);
+    }
+    return new RunOverrides(fix.strategy(), conf);
+  }
+
+  /** The inverse of {@link #of(Map)}. */
+  public Map<String, String> settings() {
+    return withStrategy(conf, Optional.ofNullable(strategy));
+  }
+
+  /** All that a spec has, in the same form. */
+  static Map<String, String> settingsOf(String job, RunSpec spec) {
+    return withStrategy(spec.conf(), strategyOf(job, spec));
+  }
+
+  public static Optional<Strategy> strategyOf(String job, RunSpec spec) {
+    return job.equals(PluginStrategy.JOB)
+        ? PluginStrategy.get(spec)
+        : StrategyArgument.get(spec.arguments());
+  }
+
+  private static Map<String, String> withStrategy(
+      Map<String, String> conf, Optional<Strategy> strategy) {
+    Map<String, String> settings = new TreeMap<>(conf);
+    strategy.ifPresent(name -> settings.put(STRATEGY, name.toString()));
+    return settings;
   }
 
   private static void requireKey(String key) {
@@ -61,6 +107,13 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
           .dependent()
           .filter(dependent -> !conf.containsKey(dependent.key()) && !explicit.isSet(dependent))
           .ifPresent(dependent -> follow(source, dependent, before, spec));
+    }
+    for (String role : PodSize.ROLES) {
+      // Kubernetes refuses a pod that asks for more than its limit.
+      PodSize size = new PodSize(role, spec.conf());
+      if (size.cpuLimit().filter(limit -> limit.compareTo(size.cpuRequest()) < 0).isPresent()) {
+        spec.setConf(size.cpuLimitKey(), size.cpuRequest().toString());
+      }
     }
     if (strategy != null && job.equals(PluginStrategy.JOB)) {
       PluginStrategy.set(spec, strategy);

@@ -1,43 +1,58 @@
 package dev.evenkeel.control.runs;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Cluster;
-import dev.evenkeel.control.cluster.Resource;
-import dev.evenkeel.control.operators.Operator;
-import dev.evenkeel.control.operators.Operators;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
-import dev.evenkeel.model.Json;
-import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
-import dev.evenkeel.model.RunRecord;
-import java.io.IOException;
+import dev.evenkeel.model.Usage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The runs and templates of a namespace at one moment, read in a fixed number of requests. */
+/** The runs, templates and states of a namespace's jobs at one moment. */
 public final class Runs {
   private final String namespace;
   private final List<Run> all;
+  private final Map<String, List<Run>> byJob;
   private final Map<String, SortedMap<String, List<Run>>> byPeriod = new TreeMap<>();
+  private final Map<String, Run> holders = new HashMap<>();
   private final Map<String, JobTemplate> templates;
+  private final Map<String, JobState> states;
+  private final Map<String, Coverage> successes = new HashMap<>();
 
-  public Runs(String namespace, List<Run> runs, Map<String, JobTemplate> templates) {
+  /** Takes the held runs apart, since their ConfigMaps stay when the chart made them. */
+  public Runs(
+      String namespace,
+      List<Run> started,
+      List<Run> held,
+      Map<String, JobTemplate> templates,
+      Map<String, JobState> states) {
     this.namespace = namespace;
     this.templates = templates;
-    all = runs.stream().sorted(Run.BY_AGE).toList();
+    this.states = states;
+    held.forEach(run -> holders.put(run.id(), run));
+    Set<String> ids = started.stream().map(Run::id).collect(Collectors.toSet());
+    Stream<Run> waiting =
+        held.stream()
+            .filter(
+                run ->
+                    !ids.contains(run.id())
+                        && !(states.containsKey(run.name())
+                            && states.get(run.name()).released().contains(run.uid())));
+    all = Stream.concat(started.stream(), waiting).sorted(Run.BY_AGE).toList();
+    byJob = all.stream().collect(Collectors.groupingBy(Run::name));
     all.forEach(
         run ->
             byPeriod
@@ -48,73 +63,81 @@ public final class Runs {
 
   /** Reads one job's runs, or with null every job's. */
   public static Runs load(Cluster cluster, @Nullable String name) {
-    if (name != null && !name.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
+    return new RunLoader(cluster, name).load();
+  }
+
+  public static void requireName(String name) {
+    if (!name.matches("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")) {
       throw Failure.call(
           "'" + name + "' is not a job's name: those are lower-case letters, digits and '-'.");
     }
-    String ofJob = name == null ? "" : "=" + name;
-    Set<String> groups = cluster.groups();
-    // Runs come first: a pod or a record that is newer than its run's state misleads less than an
-    // older one.
-    Map<Operator, List<ObjectNode>> objects = new LinkedHashMap<>();
-    Operators.ALL.stream()
-        .filter(operator -> groups.contains(operator.resource().group()))
-        .forEach(
-            operator ->
-                objects.put(
-                    operator,
-                    cluster.list(operator.resource(), Labels.NAME + ofJob + "," + Labels.RUN)));
-    Map<String, List<DriverPod>> pods =
-        cluster.list(Resource.POD, Labels.NAME + ofJob + "," + Labels.ROLE + "=driver").stream()
-            .map(DriverPod::new)
-            .sorted(Comparator.comparing(DriverPod::created))
-            .collect(Collectors.groupingBy(pod -> pod.label(Labels.RUN)));
-    Map<String, RunRecord> records = new HashMap<>();
-    for (JsonNode map :
-        cluster.list(Resource.CONFIG_MAP, Labels.NAME + ofJob + "," + Labels.ROLE + "=record")) {
-      record(map)
-          .ifPresent(
-              record -> records.put(map.at("/metadata/ownerReferences/0/uid").asText(), record));
-    }
-    Map<String, JobTemplate> templates = new TreeMap<>();
-    cluster
-        .list(Resource.CONFIG_MAP, Labels.TEMPLATE + ofJob)
-        .forEach(
-            map ->
-                templates.put(
-                    map.at("/metadata/labels").path(Labels.TEMPLATE).asText(),
-                    new JobTemplate(map)));
-
-    List<Run> runs = new ArrayList<>();
-    objects.forEach(
-        (operator, items) -> {
-          for (ObjectNode json : items) {
-            List<DriverPod> own =
-                pods.getOrDefault(json.at("/metadata/name").asText(), List.of()).stream()
-                    .filter(pod -> pod.belongsTo(json))
-                    .toList();
-            runs.add(new Run(operator, json, own, records.get(json.at("/metadata/uid").asText())));
-          }
-        });
-    return new Runs(cluster.namespace(), runs.stream().filter(Runs::hasPeriod).toList(), templates);
   }
 
-  /** One mislabelled object must not hide the others, or stop the queue. */
-  private static boolean hasPeriod(Run run) {
-    try {
-      run.period();
-      return true;
-    } catch (Failure notOurs) {
-      return false;
-    }
+  /** The jobs that have a run or a template. */
+  public SortedSet<String> jobs() {
+    SortedSet<String> jobs = new TreeSet<>(byJob.keySet());
+    jobs.addAll(templates.keySet());
+    return jobs;
   }
 
-  private static Optional<RunRecord> record(JsonNode map) {
-    try {
-      return Optional.of(Json.read(map.path("data").path(RunRecord.KEY).asText(), RunRecord.class));
-    } catch (IOException damaged) {
-      return Optional.empty();
-    }
+  /** Whether anything is left of the job, if only its state. */
+  public boolean knows(String name) {
+    return byJob.containsKey(name) || templates.containsKey(name) || states.containsKey(name);
+  }
+
+  /** A job's runs, oldest first. */
+  public List<Run> of(String name) {
+    return byJob.getOrDefault(name, List.of());
+  }
+
+  /** The ConfigMaps of held runs, whether those have started or not. */
+  public Collection<Run> holders() {
+    return holders.values();
+  }
+
+  /** It is for reading. {@link JobState#change} changes it. */
+  public JobState state(String name) {
+    return states.getOrDefault(name, JobState.empty());
+  }
+
+  /** The period's newest run that the chart made. */
+  public Optional<Run> fromChart(String name, Period period) {
+    return of(name, period).stream().filter(run -> run.copy() == 0).reduce((older, newer) -> newer);
+  }
+
+  /**
+   * What Git now says for the run's period, or else for the job, or else said when the run was
+   * made.
+   */
+  public JobPolicy policy(Run run) {
+    return fromChart(run.name(), run.period())
+        .flatMap(made -> JobPolicy.of(holders.getOrDefault(made.id(), made).json()))
+        .or(
+            () ->
+                Optional.ofNullable(templates.get(run.name()))
+                    .flatMap(template -> JobPolicy.of(template.configMap())))
+        .or(() -> JobPolicy.of(run.json()))
+        .orElse(JobPolicy.NONE);
+  }
+
+  /** The ended run's page in Spark's History Server, if the job names one. */
+  public Optional<String> historyServerLink(Run run) {
+    return run.usage()
+        .map(Usage::applicationId)
+        .filter(id -> run.phase().isOver() && id.matches("[\\w-]+"))
+        .flatMap(
+            id ->
+                Optional.of(policy(run).historyServer())
+                    .filter(server -> !server.isEmpty())
+                    .map(server -> server.replaceFirst("/$", "") + "/history/" + id + "/jobs/"));
+  }
+
+  /** That of the job's template, or else of its newest run. */
+  public JobPolicy policy(String name) {
+    return Optional.ofNullable(templates.get(name))
+        .flatMap(template -> JobPolicy.of(template.configMap()))
+        .or(() -> of(name).stream().reduce((older, newer) -> newer).map(this::policy))
+        .orElse(JobPolicy.NONE);
   }
 
   public String namespace() {
@@ -151,14 +174,21 @@ public final class Runs {
         .getOrDefault(period.toString(), List.of());
   }
 
-  /** Whether any run has succeeded for the period, by itself or as part of a longer one. */
+  /** Whether runs have succeeded for all of the period, even runs that have since been deleted. */
   public boolean everSucceeded(String name, Period period) {
-    return all.stream()
-        .anyMatch(
-            run ->
-                run.name().equals(name)
-                    && run.phase() == Phase.SUCCEEDED
-                    && run.period().contains(period));
+    return succeeded(name).covers(period);
+  }
+
+  Coverage succeeded(String name) {
+    return successes.computeIfAbsent(
+        name,
+        job -> {
+          Coverage covered = new Coverage(state(job).succeeded().stretches());
+          of(job).stream()
+              .filter(run -> run.phase() == Phase.SUCCEEDED)
+              .forEach(run -> covered.add(run.period()));
+          return covered;
+        });
   }
 
   public Map<String, JobTemplate> templates() {
@@ -184,7 +214,7 @@ public final class Runs {
   }
 
   public void requireJob(String name) {
-    if (!byPeriod.containsKey(name) && !templates.containsKey(name)) {
+    if (!knows(name)) {
       throw Failure.input(
           "There is no job named "
               + name

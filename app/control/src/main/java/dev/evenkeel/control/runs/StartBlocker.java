@@ -15,7 +15,9 @@ public record StartBlocker(Reason reason, String message, Instant since) {
     UNSCHEDULABLE,
     /** A Secret, a volume or the like is missing. */
     CONTAINER_CONFIG,
-    NO_POD;
+    NO_POD,
+    /** It depends on a job that does not exist, or in the end on itself. */
+    DEPENDENCY;
 
     @Override
     public String toString() {
@@ -57,7 +59,7 @@ public record StartBlocker(Reason reason, String message, Instant since) {
     }
     boolean nothingStarted =
         pod.status().containers().allMatch(container -> container.path("state").has("waiting"));
-    return nothingStarted && pod.admitted().plusSeconds(60).isBefore(now)
+    return nothingStarted && pod.placed().plusSeconds(60).isBefore(now)
         ? of(
             pod,
             Reason.CONTAINER_CONFIG,
@@ -69,6 +71,6 @@ public record StartBlocker(Reason reason, String message, Instant since) {
 
   private static Optional<StartBlocker> of(DriverPod pod, Reason reason, String message) {
     return Optional.of(
-        new StartBlocker(reason, Figures.shorten(Secrets.redact(message), 600), pod.admitted()));
+        new StartBlocker(reason, Figures.shorten(Secrets.redact(message), 600), pod.placed()));
   }
 }

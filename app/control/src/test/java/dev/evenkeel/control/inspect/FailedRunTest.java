@@ -7,11 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
-import dev.evenkeel.control.monitor.Monitor;
-import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.DeadExecutor;
-import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Labels;
@@ -33,13 +30,15 @@ class FailedRunTest {
               Fix.of("Hold less."), Fix.of("Raise it.", "spark.executor.memoryOverhead", "2g")));
 
   private final FakeCluster cluster = new FakeCluster();
-  private final Monitor monitor = new Monitor(cluster, cluster.clock, 1, new FaultLog(line -> {}));
 
   @Test
   void theSidecarsCauseComesWithTheCommandAndAlertsForADay() {
     start("");
-    record(new RunRecord(RunState.FAILED, 9, 1, "Lost.", List.of(KILLED)));
-    assertThat(status()).as("while it may yet be retried").doesNotContain("container_killed");
+    cluster.record(
+        RUN, new RunRecord(RunState.FAILED, 9, 1, "Lost.", List.of(KILLED), null, List.of()));
+    assertThat(cluster.status())
+        .as("while it may yet be retried")
+        .doesNotContain("container_killed");
     cluster.end(RUN, "Failed");
 
     String report =
@@ -49,14 +48,14 @@ class FailedRunTest {
           Fix: Raise it.
           Run: evenkeel rerun trips 2024-01 --conf spark.executor.memoryOverhead=2g -n test
         """;
-    assertThat(status()).containsPattern("container_killed +Lost.").endsWith(report);
+    assertThat(cluster.status()).containsPattern("container_killed +Lost.").endsWith(report);
     assertThat(StoredAnalysis.text(cluster, cluster.run(RUN))).isEqualTo(report);
     assertThat(StoredAnalysis.json(cluster, cluster.run(RUN))).contains("\"container_killed\"");
-    assertThat(monitor.look())
+    assertThat(cluster.look())
         .containsPattern("run_current.*run=\"trips-2024-01-r1\",state=\"failed\"")
         .containsPattern("run_failure.*container_killed.*OOMKilled.*memoryOverhead=2g");
     cluster.clock.sleep(Duration.ofHours(25));
-    assertThat(monitor.look()).doesNotContain("run_failure", "run_current");
+    assertThat(cluster.look()).doesNotContain("run_failure", "run_current");
   }
 
   @Test
@@ -64,21 +63,22 @@ class FailedRunTest {
     start(", driver: {memory: 8g}")
         .withObject("/status/containerStatuses/0")
         .set("state", MadeUp.json("{'terminated':{'exitCode':52}}"));
-    record(new RunRecord(RunState.RUNNING, 9, 1, "", List.of()));
+    cluster.record(RUN, new RunRecord(RunState.RUNNING, 9, 1, "", List.of(), null, List.of()));
     cluster.end(RUN, "Failed");
 
-    assertThat(status()).contains("driver_out_of_memory", "--conf spark.driver.memory=16g");
-    assertThat(monitor.look()).containsPattern("run_failure.*driver_out_of_memory");
+    assertThat(cluster.status()).contains("driver_out_of_memory", "--conf spark.driver.memory=16g");
+    assertThat(cluster.look()).containsPattern("run_failure.*driver_out_of_memory");
   }
 
   @Test
   void aRecordOfTheFirstReleaseKeepsItsErrorWhichHashKeysKeepsOutOfMetrics() {
     start(", exporter: {hashKeys: true}");
-    store("record", RunRecord.KEY, "{\"state\": \"failed\", \"error\": \"KeyError: ann\"}");
+    cluster.store(
+        RUN, "record", RunRecord.KEY, "{\"state\": \"failed\", \"error\": \"KeyError: ann\"}");
     cluster.end(RUN, "Failed");
 
-    assertThat(status()).containsPattern("unknown +KeyError: ann");
-    assertThat(monitor.look()).containsPattern("run_failure.*unknown").doesNotContain("KeyError");
+    assertThat(cluster.status()).containsPattern("unknown +KeyError: ann");
+    assertThat(cluster.look()).containsPattern("run_failure.*unknown").doesNotContain("KeyError");
   }
 
   @Test
@@ -87,14 +87,15 @@ class FailedRunTest {
     cluster.end(RUN, "Failed");
     cluster.add(Chart.render("{operator: none, period: '2024-01', revision: 2}").object());
 
-    assertThat(monitor.look()).contains("run=\"trips-2024-01-r2\"").doesNotContain(RUN);
+    assertThat(cluster.look()).contains("run=\"trips-2024-01-r2\"").doesNotContain(RUN);
   }
 
   @Test
   void anExecutorsLogIsItsPodsOrWhatTheSidecarKept() {
     start("");
     assertThatThrownBy(() -> log("", -1)).hasMessageContaining("No executor of " + RUN);
-    store(
+    cluster.store(
+        RUN,
         DeadExecutor.ROLE,
         DeadExecutor.KEY,
         Json.write(
@@ -124,23 +125,5 @@ class FailedRunTest {
   private ObjectNode start(String values) {
     cluster.add(Chart.render("{operator: none, period: '2024-01'" + values + "}").object());
     return cluster.start(RUN);
-  }
-
-  private void record(RunRecord record) {
-    store("record", RunRecord.KEY, Json.write(record));
-  }
-
-  private void store(String role, String key, String text) {
-    ObjectNode map = MadeUp.json("{'apiVersion':'v1','kind':'ConfigMap'}");
-    map.withObject("/metadata").put("name", RUN + "-" + role);
-    map.withObject("/metadata/labels").put(Labels.NAME, "trips").put(Labels.ROLE, role);
-    map.withArray("/metadata/ownerReferences").addObject().put("uid", "uid-" + RUN);
-    map.putObject("data").put(key, text);
-    cluster.add(map);
-  }
-
-  private String status() {
-    Runs runs = cluster.runs();
-    return new StatusReport(runs, runs.current(), cluster.clock.instant()).table();
   }
 }

@@ -2,19 +2,24 @@ package dev.evenkeel.control.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
-import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.FaultLog;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MonitorTest {
   private final FakeCluster cluster = new FakeCluster();
-  private final Monitor monitor = new Monitor(cluster, cluster.clock, 1, new FaultLog(line -> {}));
+  private final Monitor monitor =
+      new Monitor(cluster, cluster.clock, 1, RetentionLimits.DEFAULT, new FaultLog(line -> {}));
 
   @Test
   void aPlaceThatComesFreeGoesToARegularRunBeforeAnOlderBackfill() {
@@ -28,6 +33,7 @@ class MonitorTest {
     monitor.look();
 
     assertThat(cluster.writes)
+        .filteredOn(write -> write.startsWith("patch"))
         .containsExactly("patch trips-2024-02-r1-pod", "patch trips-2024-03-r1-pod");
   }
 
@@ -62,10 +68,10 @@ class MonitorTest {
             .run("2024-02", 2, 0, "queued")
             .run("2024-04", 1, 0, "queued")
             .runs();
-    assertThat(Queue.admit(runs, 3))
-        .extracting(DriverPod::name)
-        .containsExactly("trips-2024-03-r1-pod", "trips-2024-02-r2-pod");
-    assertThat(Queue.admit(runs, 1)).isEmpty();
+    assertThat(Queue.admit(runs, 3, (run, going) -> true))
+        .extracting(Run::id)
+        .containsExactly("trips-2024-03-r1", "trips-2024-02-r2");
+    assertThat(Queue.admit(runs, 1, (run, going) -> true)).isEmpty();
   }
 
   @Test
@@ -77,11 +83,79 @@ class MonitorTest {
             .run("2024-04", 1, 0, "running")
             .runs();
     assertThat(
-            MonitorMetrics.of(runs, Instant.parse("2024-06-04T00:01:00Z"), fault -> {})
+            MonitorMetrics.of(runs, Instant.parse("2024-06-04T00:01:00Z"), new FaultLog(line -> {}))
                 .lines()
                 .filter(line -> line.startsWith("evenkeel_period_overdue")))
         .containsExactly(
             "evenkeel_period_overdue_seconds{name=\"trips\",period=\"2024-04\"} 2678460.0",
             "evenkeel_period_overdue_seconds{name=\"trips\",period=\"2024-05\"} 60.0");
+  }
+
+  @Test
+  void anotherQueuesGateOrSuspensionIsWaitingAndNoFault() {
+    cluster.install("period: '2024-01'").withObject("/spec").put("suspend", true);
+    cluster.install("period: '2024-02'");
+    cluster
+        .queue("trips-2024-02-r1")
+        .withObject("/spec")
+        .putArray("schedulingGates")
+        .addObject()
+        .put("name", "kueue.x-k8s.io/admission");
+    cluster.clock.sleep(Duration.ofHours(1));
+
+    assertThat(cluster.look()).contains("evenkeel_runs_queued 2.0").doesNotContain("not_started");
+    assertThat(cluster.writes).isEmpty();
+  }
+
+  @Test
+  void aPeriodThatHasSucceededIsNotOverdueWhenAHigherRevisionDeletesItsRun() {
+    cluster.install("{period: '2024-01', sla: {due: 1d}}");
+    assertThat(cluster.look()).contains("period_overdue");
+    cluster.finish("trips-2024-01-r1");
+    cluster.look();
+
+    cluster.delete(MadeUp.PLAIN_JOB.resource(), "trips-2024-01-r1");
+    cluster.install("{period: '2024-01', sla: {due: 1d}, revision: 2}");
+
+    assertThat(cluster.look()).doesNotContain("period_overdue");
+  }
+
+  /** A run takes 1,600 MiB for its driver's pod, and 2,432 for each of its two executors. */
+  @ParameterizedTest
+  @CsvSource({"1000Mi, 1", "12927Mi, 1", "12928Mi, 2", "1Ti, 3"})
+  void heldRunsStartAsFarAsTheyFitTheQuotaWithTheirExecutors(String memory, int started) {
+    cluster.add(
+        MadeUp.json(
+            "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q'},'spec':{'hard':{'memory':'"
+                + memory
+                + "'}}}"));
+    List.of("01", "02", "03")
+        .forEach(month -> cluster.install("{hold: always, period: '2024-" + month + "'}"));
+
+    cluster.look();
+    cluster.look();
+
+    assertThat(cluster.runs().all()).filteredOn(run -> !run.isHeld()).hasSize(started);
+  }
+
+  @Test
+  void aHeldRunBecomesWhatTheChartWouldHaveMadeAndStartsOnlyOnce() {
+    cluster.install("{hold: always, period: '2024-01', podLabels: {team: ads}}");
+    cluster.look();
+
+    JsonNode run = cluster.run("trips-2024-01-r1").json();
+    assertThat(Chart.yaml(run.get("spec").toString()))
+        .isEqualTo(
+            Chart.render("{operator: none, period: '2024-01', podLabels: {team: ads}}")
+                .object()
+                .get("spec"));
+    assertThat(run.at("/metadata/labels/team").asText()).isEqualTo("ads");
+    assertThat(run.at("/metadata/ownerReferences/0/uid").asText())
+        .isEqualTo("map-trips-2024-01-r1");
+
+    cluster.look();
+    cluster.delete(MadeUp.PLAIN_JOB.resource(), "trips-2024-01-r1");
+    cluster.look();
+    assertThat(cluster.ids()).isEmpty();
   }
 }

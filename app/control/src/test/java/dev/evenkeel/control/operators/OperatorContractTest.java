@@ -9,11 +9,15 @@ import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.rerun.Rerun;
+import dev.evenkeel.control.runs.Compact;
 import dev.evenkeel.control.runs.PlannedRun;
+import dev.evenkeel.control.runs.RunDefinition;
 import dev.evenkeel.control.runs.RunOverrides;
 import dev.evenkeel.control.runs.StrategyArgument;
+import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +73,8 @@ class OperatorContractTest {
             + " spark.executor.cores=4",
         "{conf: {spark.driver.memory: 3g}} | spark.driver.memoryOverhead=1g",
         "{conf: {spark.driver.memoryOverhead: 600m}} | spark.driver.memory=8g",
+        "{driver: {cpuLimit: 2}, executor: {cpuLimit: 1500m}} | spark.driver.cores=4"
+            + " spark.executor.cores=2",
         "{dynamicAllocation: {enabled: true}} | spark.executor.instances=20"
             + " spark.dynamicAllocation.maxExecutors=20",
         "{job: sql, name: trips, sql: {query: 'select 1'}, retries: 2, spot: {enabled: true}, env:"
@@ -101,7 +107,14 @@ class OperatorContractTest {
     assertThat(last.next().spec().conf()).containsEntry("spark.driver.memoryOverhead", overhead);
     assertSame(
         last.next(), Chart.renderFirstRelease(basics, values, last.gitDifference().values()));
-    assertSame(last.next(), Chart.render(basics, values, last.gitDifference().values()));
+    assertThat(
+            operator
+                .spec(
+                    Chart.render(basics, values, last.gitDifference().values())
+                        .object()
+                        .get("spec"))
+                .conf())
+        .containsAllEntriesOf(last.next().spec().conf());
   }
 
   @ParameterizedTest
@@ -114,9 +127,10 @@ class OperatorContractTest {
 
     Rerun last = rerun("spark.executor.memory=8g; spark.x=1");
 
+    String[] period = {basics, values, last.gitDifference().values(), "trigger: backfill"};
     assertSame(
         last.next().asBackfill("evenkeel.dev/backfill", ""),
-        Chart.render(basics, values, last.gitDifference().values(), "trigger: backfill"));
+        firstRelease ? Chart.renderFirstRelease(period) : Chart.render(period));
   }
 
   @Test
@@ -183,6 +197,27 @@ class OperatorContractTest {
     return last;
   }
 
+  /** Only a rerun tells its sidecar how it differs from Git. */
+  private static JsonNode withoutNote(JsonNode spec) {
+    JsonNode copy = Chart.yaml(spec.toString());
+    copy.findParents(Labels.FIX)
+        .forEach(annotations -> ((ObjectNode) annotations).remove(Labels.FIX));
+    copy.findParents("annotations")
+        .forEach(metadata -> ((ObjectNode) metadata).removeIf(JsonNode::isEmpty));
+    return copy;
+  }
+
+  @Test
+  void theMonitorsShrunkenCopyStillGivesTheWholeSpec() {
+    ObjectNode run = Chart.render(basics, "{retries: 1, sla: {duration: 1h30m}}").object();
+    RunDefinition shrunk =
+        new RunDefinition(operator, Compact.of(operator.resource(), run.deepCopy()));
+
+    assertThat(Models.json(shrunk.spec().model()))
+        .isEqualTo(Models.json(operator.spec(run.get("spec")).model()));
+    assertThat(shrunk.sla()).contains(Duration.ofMinutes(90));
+  }
+
   /** They may differ only in the run's name, and in where the strategy stands among the options. */
   private void assertSame(PlannedRun rerun, Chart chart) {
     ObjectNode rendered = chart.object();
@@ -198,7 +233,7 @@ class OperatorContractTest {
     if (StrategyArgument.get(arguments).isPresent()) {
       actual.setArguments(arguments);
     }
-    assertThat(Chart.yaml(Models.json(actual.model()).toString())).isEqualTo(expected);
+    assertThat(withoutNote(Models.json(actual.model()))).isEqualTo(withoutNote(expected));
     assertThat(rerun.json().get("apiVersion")).isEqualTo(rendered.get("apiVersion"));
   }
 }

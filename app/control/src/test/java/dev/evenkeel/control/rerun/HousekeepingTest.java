@@ -2,6 +2,7 @@ package dev.evenkeel.control.rerun;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
 import dev.evenkeel.control.runs.PlannedRun;
 import dev.evenkeel.control.runs.Run;
@@ -12,6 +13,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HousekeepingTest {
   private static final Instant JUNE = Instant.parse("2024-06-15T00:00:00Z");
@@ -60,6 +63,8 @@ class HousekeepingTest {
         new Runs(
             "test",
             List.of(new Run(MadeUp.PLAIN_JOB, due.get(0).json(), List.of(), null)),
+            List.of(),
+            Map.of(),
             Map.of());
     assertThat(
             PlannedRun.repeating(rechecked, "trips", Period.parse("2024-03"), RunOverrides.NONE)
@@ -78,13 +83,30 @@ class HousekeepingTest {
             .run("2024-01", 1, 3, "failed")
             .run("2024-02", 1, 0, "running")
             .runs();
-    assertThat(StaleObject.in(runs, JUNE))
+    assertThat(StaleObject.in(runs, "trips", JUNE))
         .extracting(StaleObject::name)
         .containsExactly(
             "trips-2024-01-r1-pod",
             "trips-2024-01-r1-1",
             "trips-2024-01-r1-2-pod",
             "trips-2024-01-r1-3-pod");
-    assertThat(StaleObject.in(runs, Instant.EPOCH)).isEmpty();
+    assertThat(StaleObject.in(runs, "trips", Instant.EPOCH)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"january, true", "another, false"})
+  void aFailedRevisionThatHelmHasForgottenIsCleanedUp(String laterRelease, boolean deleted) {
+    FakeCluster cluster = new FakeCluster();
+    cluster
+        .install("{period: '2024-01', revision: 2}")
+        .withObject("/metadata/annotations")
+        .put(Run.HELM_RELEASE, "january");
+    cluster.end("trips-2024-01-r2", "Failed");
+    cluster
+        .install("{period: '2024-01', revision: 3}")
+        .withObject("/metadata/annotations")
+        .put(Run.HELM_RELEASE, laterRelease);
+
+    assertThat(StaleObject.in(cluster.runs(), "trips", JUNE)).hasSize(deleted ? 1 : 0);
   }
 }

@@ -10,6 +10,7 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -73,21 +74,49 @@ class ChartRulesTest {
     "2024-02-29, 2024-02-29, 2024-03-01",
     "2024-04-07, 2024-04-07, 2024-04-08",
     "2023-11..2024-02, 2023-11-01, 2024-03-01",
-    "2024-01-30..2024-02, 2024-01-30, 2024-03-01"
+    "2024-01-30..2024-02, 2024-01-30, 2024-03-01",
+    "2024-W03, 2024-01-15, 2024-01-22",
+    "2020-W53, 2020-12-28, 2021-01-04",
+    "2025-W01..2025-W02, 2024-12-30, 2025-01-13",
+    "2024-01-15T08, 2024-01-15T08:00:00, 2024-01-15T09:00:00",
+    "2023-12-31T22..2023-12-31T23, 2023-12-31T22:00:00, 2024-01-01T00:00:00"
   })
   void aPeriodsBounds(String period, String start, String end) {
-    assertThat(Period.parse(period).start()).hasToString(start);
-    assertThat(Period.parse(period).end()).hasToString(end);
+    String job =
+        "{job: custom, name: a, custom: {image: a, file: a.py, args: ['{period_start}',"
+            + " '{period_end}']}}";
+
     assertThat(
-            Chart.render("{period: '" + period + "', args: ['{period_start}', '{period_end}']}")
-                .object()
-                .at("/spec/arguments"))
+            new JobTemplate(Chart.render(job).object())
+                .definition(Period.parse(period))
+                .spec()
+                .arguments())
+        .containsExactly(start, end);
+    assertThat(Chart.render(job, "period: '" + period + "'").object().at("/spec/arguments"))
         .extracting(JsonNode::asText)
-        .endsWith(start, end);
+        .containsExactly(start, end);
+  }
+
+  @Test
+  void evenkeelsOwnJobsRefuseAnHour() {
+    assertThatThrownBy(() -> Period.parse("2024-01-15T06").inDays())
+        .hasMessageContaining("cannot take the hour 2024-01-15T06");
+    assertRefused("cannot take an hour", "period: 2024-01-15T06");
+    assertRefused("cannot take an hour", "schedule: {every: hour}");
   }
 
   @ParameterizedTest
-  @CsvSource({"2024", "2024-13", "2023-02-29", "2024-03..2024-02", "2024-01.."})
+  @CsvSource({
+    "2024",
+    "2024-13",
+    "2023-02-29",
+    "2024-03..2024-02",
+    "2024-01..",
+    "2024-W53",
+    "2024-W00",
+    "2024-01-15T24",
+    "2024-W01..2024-02"
+  })
   void periodsThatAreRefused(String period) {
     assertThatThrownBy(() -> Period.parse(period)).isInstanceOf(Failure.class);
     assertRefused("period", "period: '" + period + "'");
@@ -130,7 +159,12 @@ class ChartRulesTest {
   @EnumSource
   void everyUnit(Period.Unit unit) {
     JobTemplate template =
-        new JobTemplate(Chart.render("schedule: {every: " + unit + "}").object());
+        new JobTemplate(
+            Chart.render(
+                    "{job: custom, custom: {image: a, file: a.py}, schedule: {every: "
+                        + unit
+                        + "}}")
+                .object());
     assertThat(template.calendar().every()).isEqualTo(unit);
   }
 

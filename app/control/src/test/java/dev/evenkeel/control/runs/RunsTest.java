@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.control.operators.Operator;
 import dev.evenkeel.control.operators.Operators;
+import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Strategy;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,5 +131,70 @@ class RunsTest {
         .containsExactly(Period.parse("2024-03-09"));
     assertThat(daily.ready(Instant.parse("2024-04-01T03:00:00Z")))
         .containsExactly(Period.parse("2024-03-29"), Period.parse("2024-03-30"));
+  }
+
+  @Test
+  void anHourlyScheduleSkipsTheMissingHourAndRunsTheDoubledOneOnce() {
+    Calendar hourly = new Calendar(Period.Unit.HOUR, "0s", 3, "", 1, "", "", "America/New_York");
+
+    assertThat(hourly.ready(Instant.parse("2024-03-10T08:00:00Z")))
+        .hasToString("[2024-03-10T00, 2024-03-10T01, 2024-03-10T03]");
+    // The clocks show 01:30 for the second time, so that hour has not ended.
+    assertThat(hourly.ready(Instant.parse("2024-11-03T06:30:00Z")))
+        .last()
+        .hasToString("2024-11-03T00");
+    assertThat(hourly.ready(Instant.parse("2024-11-03T07:00:00Z")))
+        .last()
+        .hasToString("2024-11-03T01");
+    assertThat(
+            PeriodSplit.of("a", Period.parse("2024-03-10"), Period.Unit.HOUR, "America/New_York"))
+        .hasSize(23);
+  }
+
+  @Test
+  void weeksRunAcrossTheYearsEnd() {
+    assertThat(
+            new Calendar(Period.Unit.WEEK, "0s", 3, "", 1, "", "", "UTC")
+                .ready(Instant.parse("2021-01-11T00:00:00Z")))
+        .hasToString("[2020-W52, 2020-W53, 2021-W01]");
+    assertThatThrownBy(() -> PeriodSplit.of("a", JANUARY, Period.Unit.WEEK, ""))
+        .hasMessageContaining("give 2024-W01..2024-W05 as the range");
+    assertThat(Period.parse("2024-01-15..2024-01-21"))
+        .as("as release 0.1.0 wrote it")
+        .hasToString("2024-01-15..2024-01-21");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "DriverRequested | | {'phase':'Failed','reason':'OutOfcpu'} | FAILED",
+        "DriverRequested | | {'phase':'Pending'} | RUNNING",
+        "Failed | Driver has failed init container(s). |"
+            + " {'containerStatuses':[{'name':'spark-kubernetes-driver','state':{'running':{}}}]} |"
+            + " RUNNING",
+        "Failed | Driver has failed init container(s). |"
+            + " {'containerStatuses':[{'name':'spark-kubernetes-driver','state':{'terminated':{'exitCode':0}}}]}"
+            + " | SUCCEEDED",
+        "Failed | Driver has failed init container(s). |"
+            + " {'initContainerStatuses':[{'name':'evenkeel-prepare','state':{'terminated':{'exitCode':3}}}]}"
+            + " | FAILED"
+      })
+  void thePodSetsApachesOutcomeRight(String state, String message, String pod, RunState expected) {
+    ObjectNode run = MadeUp.json("{}");
+    run.withObject("/status/stateTransitionHistory")
+        .putObject("0")
+        .put("currentStateSummary", state)
+        .put("message", message);
+    Operator apache = Operators.forApiVersion("spark.apache.org/v1");
+    apache.keepOnlyOutcome(run);
+
+    assertThat(
+            apache
+                .outcome(
+                    run, Optional.of(new DriverStatus(MadeUp.json("{'status':" + pod + "}"))), null)
+                .state())
+        .isEqualTo(expected);
   }
 }

@@ -1,0 +1,112 @@
+package dev.evenkeel.control.monitor;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.runs.Demand;
+import dev.evenkeel.control.runs.DriverPod;
+import dev.evenkeel.control.runs.JobState;
+import dev.evenkeel.control.runs.PlannedRun;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Labels;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Starts the runs that the {@link Queue} admits: it lifts a pod's gate, or creates a held run. */
+record Admissions(Cluster cluster, int maxRunning, FaultLog faults) {
+  void tend(Runs runs, Instant now) {
+    faults.attempt("tidy up after held runs", () -> tidy(runs));
+    for (Run run : Queue.admit(runs, maxRunning, this::fitsQuota)) {
+      faults.attempt(
+          "admit " + run.id(),
+          () -> {
+            if (run.isHeld()) {
+              PlannedRun.releasing(runs, run).createIn(cluster);
+            } else {
+              liftGate(run.pod().orElseThrow(), now);
+            }
+            faults.say((run.isHeld() ? "Created " : "Admitted ") + run.id());
+          });
+    }
+  }
+
+  private void liftGate(DriverPod pod, Instant now) {
+    cluster.patchPod(
+        pod.name(),
+        Json.write(
+            Map.of(
+                "metadata",
+                    Map.of(
+                        "annotations",
+                        Map.of(DriverPod.ADMITTED, now.truncatedTo(ChronoUnit.SECONDS).toString())),
+                "spec",
+                    Map.of(
+                        "schedulingGates",
+                        List.of(Map.of("$patch", "delete", "name", DriverPod.GATE))))));
+  }
+
+  /**
+   * Makes sure that a held run starts only once, even if it is deleted later. The tool's own
+   * ConfigMap is deleted. The chart's must stay, and is noted in the job's state.
+   */
+  private void tidy(Runs runs) {
+    runs.holders().stream()
+        .collect(Collectors.groupingBy(Run::name))
+        .forEach(
+            (job, holders) -> {
+              List<Run> started =
+                  holders.stream()
+                      .filter(
+                          holder ->
+                              runs.of(job, holder.period()).stream()
+                                  .anyMatch(run -> wasMadeFrom(holder, run)))
+                      .toList();
+              started.stream()
+                  .filter(holder -> holder.copy() > 0)
+                  .forEach(holder -> cluster.delete(Resource.CONFIG_MAP, holder.id()));
+              Consumer<JobState> note =
+                  state ->
+                      started.stream()
+                          .filter(holder -> holder.copy() == 0)
+                          .forEach(holder -> state.released().add(holder.uid()));
+              if (runs.state(job).isChangedBy(note)) {
+                JobState.change(cluster, job, note);
+              }
+            });
+  }
+
+  /** A run with another owner belongs to an earlier release of that name, and is about to go. */
+  private static boolean wasMadeFrom(Run holder, Run run) {
+    return !run.isHeld()
+        && run.id().equals(holder.id())
+        && run.json()
+            .at("/metadata/ownerReferences/0/uid")
+            .asText(holder.uid())
+            .equals(holder.uid());
+  }
+
+  /** A run that is going counts with all its executors, even before it has them. */
+  private boolean fitsQuota(Run run, List<Run> going) {
+    List<ObjectNode> quotas = cluster.listNow(Resource.QUOTA, "");
+    if (quotas.isEmpty()) {
+      return true;
+    }
+    Demand demand =
+        Stream.concat(
+                Stream.concat(going.stream(), Stream.of(run))
+                    .map(any -> Demand.ofRun(any.definition().spec())),
+                cluster.listNow(Resource.POD, "!" + Labels.RUN).stream()
+                    .filter(pod -> !new DriverPod(pod).over())
+                    .map(pod -> Demand.ofPod(pod.path("spec"))))
+            .reduce(Demand.NONE, Demand::plus);
+    return quotas.stream().allMatch(quota -> demand.beyond(quota).isEmpty());
+  }
+}

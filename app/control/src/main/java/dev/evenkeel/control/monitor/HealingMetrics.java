@@ -1,0 +1,75 @@
+package dev.evenkeel.control.monitor;
+
+import dev.evenkeel.control.gitops.KeptFixes;
+import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.runs.AcceptedSkew;
+import dev.evenkeel.control.runs.JobState;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
+import io.micrometer.core.instrument.Tags;
+import java.time.Instant;
+
+/** What the alerts must know of healing, kept fixes and accepted skews. */
+record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
+  void ofRun(Run run, Healing healing) {
+    if (healing.isEnabled()) {
+      gauges.add(
+          "heal_enabled",
+          "1 while a failure of the period is left to the monitor to report",
+          1,
+          Gauges.of(run));
+      gauges.add(
+          "heal_watches_skew",
+          "1 while the monitor would replace the run for a costly skew",
+          healing.watchesSkew() ? 1 : 0,
+          Gauges.of(run));
+    }
+    if (healing.state() != Healing.State.IDLE) {
+      gauges.add(
+          "heal_attempts",
+          "How many reruns healing has started for the period",
+          healing.attempts().size(),
+          Gauges.of(run).and("state", healing.state().toString()));
+    }
+    healing
+        .slaUsed()
+        .ifPresent(
+            used ->
+                gauges.add(
+                    "heal_sla_used_ratio",
+                    "The part of the SLA that all attempts have taken together",
+                    used,
+                    Gauges.withTrigger(run)));
+  }
+
+  void ofJob(String job) {
+    JobState state = runs.state(job);
+    if (!state.fixes().isEmpty()) {
+      KeptFixes kept = new KeptFixes(runs, job);
+      gauges.add(
+          "kept_fixes",
+          "How many fixes the job has that Git does not",
+          kept.all().size(),
+          Tags.of(
+              "name",
+              job,
+              "values",
+              kept.inOneLine(),
+              "applied",
+              Boolean.toString(!kept.areOutOfReach())));
+    }
+    for (AcceptedSkew skew : state.accepted()) {
+      // The run that it was accepted on sets the limit, so it cannot pass it.
+      boolean open =
+          runs.of(job).stream()
+              .anyMatch(run -> run.id().equals(skew.run()) && !run.phase().isOver());
+      if (skew.holdsAt(now)) {
+        gauges.add(
+            "skew_accepted_seconds",
+            "The most that an accepted skew may cost and stay a ticket",
+            open ? Double.POSITIVE_INFINITY : (double) skew.limitMs() / 1000,
+            Tags.of("name", job, "operator", skew.operator()));
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.evenkeel.control.runs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Labels;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The chart's values that steer the monitor and not the run. They are in an annotation, so they can
+ * change while the run stays as it is.
+ *
+ * @param hold whether the job's runs wait as {@link HeldRun}s
+ * @param timeZone empty if it is not known
+ * @param historyServer the web address of Spark's History Server; may be empty
+ */
+public record JobPolicy(
+    Heal heal,
+    boolean hold,
+    List<String> dependsOn,
+    Notices notices,
+    String timeZone,
+    String historyServer) {
+  static final String ANNOTATION = Labels.PREFIX + "policy";
+
+  /** That of a run of the 0.1.0 chart. */
+  static final JobPolicy NONE =
+      new JobPolicy(
+          new Heal(false, 0, 0, false), false, List.of(), new Notices("", List.of()), "", "");
+
+  /** The chart's {@code heal}. */
+  public record Heal(boolean enabled, int attempts, long maxMebibytes, boolean skew) {}
+
+  /**
+   * The chart's {@code notify}.
+   *
+   * @param secret empty to send nothing
+   */
+  public record Notices(String secret, List<String> on) {}
+
+  /** Empty if the object has none, or one that was damaged by hand. */
+  static Optional<JobPolicy> of(JsonNode object) {
+    JsonNode text = object.at("/metadata/annotations").path(ANNOTATION);
+    try {
+      return text.isTextual()
+          ? Optional.of(Json.readWhole(text.asText(), JobPolicy.class))
+          : Optional.empty();
+    } catch (IOException damaged) {
+      return Optional.empty();
+    }
+  }
+}
