@@ -1,11 +1,13 @@
 package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.history.StoredHistory;
 import dev.evenkeel.control.rerun.StaleObject;
 import dev.evenkeel.control.runs.Runs;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,23 @@ final class CleanCommand implements Runnable {
     try (Cluster cluster = flags.connect()) {
       Runs runs = Runs.load(cluster, name);
       Optional.ofNullable(name).ifPresent(runs::requireJob);
-      List<StaleObject> stale = StaleObject.in(runs, Instant.now().minus(olderThan));
+      Instant now = Instant.now();
+      List<StaleObject> stale = new ArrayList<>();
+      for (String job : runs.jobs()) {
+        List<StaleObject> ofJob = StaleObject.in(runs, job, now.minus(olderThan));
+        if (!dryRun) {
+          // The monitor has done this, unless it was down.
+          new StoredHistory(cluster, job)
+              .add(
+                  ofJob.stream()
+                      .map(StaleObject::run)
+                      .filter(run -> run.phase().isOver())
+                      .distinct()
+                      .toList(),
+                  now);
+        }
+        stale.addAll(ofJob);
+      }
       for (StaleObject object : stale) {
         if (!dryRun) {
           cluster.delete(object.resource(), object.name());

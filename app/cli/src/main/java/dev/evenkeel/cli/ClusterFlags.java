@@ -1,6 +1,5 @@
 package dev.evenkeel.cli;
 
-import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.ClusterAddress;
 import dev.evenkeel.control.cluster.KubernetesCluster;
 import java.nio.file.Path;
@@ -33,7 +32,7 @@ final class ClusterFlags {
   private @Nullable Path kubeconfig;
 
   /** As with kubectl, the options may also come before the command's name. */
-  Cluster connect() {
+  KubernetesCluster connect() {
     ClusterFlags outer = ((Main) command.root().userObject()).cluster();
     return KubernetesCluster.connect(
         new ClusterAddress(

@@ -1,17 +1,18 @@
 package dev.evenkeel.cli;
 
+import dev.evenkeel.model.DiskFolder;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Folder;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.log.LogSearch;
 import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.storage.RemoteFiles;
+import dev.evenkeel.storage.RemoteFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads an event log that the user named, on a disk or on S3. */
 final class EventLogs {
@@ -34,6 +35,15 @@ final class EventLogs {
               + " s3a://.");
     }
     return Path.of(address.replaceFirst("^file:(//)?", ""));
+  }
+
+  /** The folder at an address on a disk or on S3. */
+  static Folder folder(String address) {
+    if (!isOnS3(address)) {
+      return new DiskFolder(onDisk(address));
+    }
+    SparkFlags.silenceLibraries();
+    return new RemoteFolder(address);
   }
 
   static Analysis analyze(String address, Thresholds thresholds) {
@@ -73,10 +83,6 @@ final class EventLogs {
 
   /** Deletes a temporary folder of copied logs. */
   static void delete(Path folder) throws IOException {
-    try (Stream<Path> copies = Files.walk(folder)) {
-      for (Path copy : copies.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(copy);
-      }
-    }
+    new DiskFolder(folder).delete("");
   }
 }

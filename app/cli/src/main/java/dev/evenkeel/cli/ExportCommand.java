@@ -2,7 +2,6 @@ package dev.evenkeel.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.evenkeel.exporter.ArchiveStore;
 import dev.evenkeel.exporter.ExportOptions;
 import dev.evenkeel.exporter.Exporter;
 import dev.evenkeel.exporter.KeyMask;
@@ -11,13 +10,11 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.Period;
-import dev.evenkeel.storage.RemoteFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,6 +64,7 @@ final class ExportCommand implements Callable<Integer> {
       names = "--period",
       required = true,
       paramLabel = "PERIOD",
+      converter = Main.AnyPeriod.class,
       description = "The period that the run covers.")
   private Period period;
 
@@ -128,12 +126,7 @@ final class ExportCommand implements Callable<Integer> {
               + " and are stored in the cluster for status and explain.")
   private @Nullable String pod;
 
-  @Option(
-      names = "--archive",
-      paramLabel = "DIR",
-      description =
-          "Copy the log and its analysis here at the end: a folder, or s3a://BUCKET/PATH.")
-  private @Nullable String archive;
+  @Mixin private ArchiveFlags archive;
 
   @Option(
       names = "--interval",
@@ -146,15 +139,16 @@ final class ExportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     boolean pushes = pushgateway != null && !pushgateway.isEmpty();
+    RunLabels labels = new RunLabels(name, period, run, trigger, sla);
     ExportOptions options =
         new ExportOptions(
-            new RunLabels(name, period, run, trigger, sla),
+            labels,
             eventLog,
             driverAddress(),
             requireNonNullElse(facts, eventLog.resolve("facts.json")),
             pushes ? pushgateway : null,
             listen.address(),
-            store(),
+            archive.open(labels),
             pod,
             interval,
             flags.thresholds(sla),
@@ -185,18 +179,6 @@ final class ExportCommand implements Callable<Integer> {
     } finally {
       Runtime.getRuntime().halt(0);
     }
-  }
-
-  private @Nullable ArchiveStore store() {
-    String place = archive;
-    if (place == null || !EventLogs.isOnS3(place)) {
-      return place == null ? null : ArchiveStore.in(EventLogs.onDisk(place));
-    }
-    SparkFlags.silenceLibraries();
-    // Hadoop cannot be loaded once the JVM has begun to shut down, which is when it is needed.
-    CompletableFuture<RemoteFiles> remote =
-        CompletableFuture.supplyAsync(() -> new RemoteFiles(place));
-    return (name, file) -> remote.join().upload(name, file);
   }
 
   private @Nullable URI driverAddress() {

@@ -2,6 +2,8 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.inspect.ExecutorLog;
+import dev.evenkeel.control.inspect.FollowedLog;
+import dev.evenkeel.control.inspect.StoredAnalysis;
 import dev.evenkeel.control.rerun.PollClock;
 import dev.evenkeel.control.rerun.RunPoller;
 import dev.evenkeel.control.rerun.WaitOptions;
@@ -14,8 +16,9 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -69,22 +72,31 @@ final class LogsCommand implements Callable<Integer> {
     try (Cluster cluster = flags.connect()) {
       Run run = which.currentRun(cluster);
       if (executor != null) {
-        printExecutor(new ExecutorLog(cluster, run, executor));
+        printExecutor(cluster, new ExecutorLog(cluster, run, executor));
         return 0;
       }
       if (follow) {
         try (TerminalProgress progress = new TerminalProgress(spec.commandLine().getErr())) {
           run =
               new RunPoller(
-                      cluster,
-                      PollClock.SYSTEM,
-                      run.name(),
-                      new WaitOptions(Duration.ofMinutes(3), null),
-                      progress)
+                      cluster, PollClock.SYSTEM, run.name(), new WaitOptions(null, null), progress)
                   .reach(run.id(), LogsCommand::hasStarted);
         }
       }
-      if (run.pod().isEmpty() || !hasStarted(run)) {
+      Optional<String> kept =
+          run.pod().isEmpty() && run.phase().isOver() && !sidecar
+              ? StoredAnalysis.driverLog(cluster, run)
+              : Optional.empty();
+      if (kept.isPresent()) {
+        spec.commandLine()
+            .getErr()
+            .println(run.id() + " has no pod any more. These are its driver's last lines.");
+        List<String> lines = kept.get().lines().toList();
+        lines.stream()
+            .skip(tail < 0 ? 0 : Math.max(0, lines.size() - tail))
+            .forEach(spec.commandLine().getOut()::println);
+        return 0;
+      } else if (run.pod().isEmpty() || !hasStarted(run)) {
         throw Failure.input(
             run.id()
                 + (run.phase().isOver()
@@ -102,16 +114,27 @@ final class LogsCommand implements Callable<Integer> {
                   .failedContainer()
                   .map(failed -> failed.path("name").asText())
                   .orElse(DriverStatus.DRIVER);
-      print(
-          follow && !pod.over()
-              ? cluster.followLog(pod.name(), container, tail)
-              : cluster.log(pod.name(), container, tail));
+      if (follow) {
+        followed(cluster).follow(pod.name(), container, tail);
+      } else {
+        print(cluster.log(pod.name(), container, tail));
+      }
     }
     return 0;
   }
 
-  private void printExecutor(ExecutorLog log) throws IOException {
-    print(follow ? log.follow(tail) : log.read(tail));
+  private FollowedLog followed(Cluster cluster) {
+    return new FollowedLog(
+        cluster,
+        PollClock.SYSTEM,
+        spec.commandLine().getOut()::println,
+        spec.commandLine().getErr()::println);
+  }
+
+  private void printExecutor(Cluster cluster, ExecutorLog log) throws IOException {
+    if (!follow || !log.follow(followed(cluster), tail)) {
+      print(log.read(tail));
+    }
     log.death()
         .ifPresent(
             dead ->

@@ -73,7 +73,12 @@ public final class Main {
           ExplainCommand.class,
           RerunCommand.class,
           BackfillCommand.class,
+          FixesCommand.class,
+          AcceptCommand.class,
+          HistoryCommand.class,
           CleanCommand.class,
+          DoctorCommand.class,
+          RemoveCommand.class,
           ExportCommand.class,
           ScheduleCommand.class,
           MonitorCommand.class);
@@ -130,7 +135,7 @@ public final class Main {
         .registerConverter(Service.class, oneOf(Service.values()))
         .registerConverter(Rule.class, oneOf(Rule.values()))
         .registerConverter(DateOrder.class, oneOf(DateOrder.values()))
-        .registerConverter(Period.class, converter(Period::parse))
+        .registerConverter(Period.class, converter(text -> Period.parse(text).inDays()))
         .setParameterExceptionHandler((error, given) -> wrongCall(error))
         .setExecutionExceptionHandler((error, command, parsed) -> failed(error, command));
   }
@@ -211,6 +216,14 @@ public final class Main {
     if (file != null) {
       new FaultLog(err::println)
           .attempt("write " + file, () -> Files.writeString(Path.of(file), line + "\n"));
+    }
+  }
+
+  /** For the commands about runs, which also know hours and weeks. The others take whole days. */
+  static final class AnyPeriod implements CommandLine.ITypeConverter<Period> {
+    @Override
+    public Period convert(String text) throws Exception {
+      return converter(Period::parse).convert(text);
     }
   }
 

@@ -1,14 +1,20 @@
 package dev.evenkeel.cli;
 
-import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.cluster.WatchedCluster;
 import dev.evenkeel.control.monitor.Monitor;
+import dev.evenkeel.control.monitor.PushedMetrics;
+import dev.evenkeel.control.monitor.RetentionLimits;
+import dev.evenkeel.control.runs.Compact;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.MetricsPage;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,10 +24,15 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "monitor",
     description =
-        "Start queued runs, and report runs that cannot start and periods that are overdue. The"
-            + " evenkeel chart runs this for you.",
+        "Start queued runs, heal failed ones, keep their history, and report what is stuck or"
+            + " overdue. The evenkeel chart runs this for you.",
     footer = "  evenkeel monitor --max-running 4 --listen 0.0.0.0:9464")
 final class MonitorCommand implements Callable<Integer> {
+  /** Time alone makes a period overdue, or a run stuck. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+
+  private static final Duration PRUNE_EVERY = Duration.ofHours(1);
+
   @Spec private CommandSpec spec;
 
   @Option(
@@ -33,8 +44,38 @@ final class MonitorCommand implements Callable<Integer> {
   @Option(
       names = "--interval",
       paramLabel = "DURATION",
-      description = "How long to wait between two checks of the cluster. Default: 5s.")
-  private Duration interval = Duration.ofSeconds(5);
+      description = "The least time between two reactions to the cluster's changes. Default: 1s.")
+  private Duration interval = Duration.ofSeconds(1);
+
+  @Option(
+      names = "--keep-runs",
+      paramLabel = "DURATION",
+      description = "How long an ended run keeps its pod, and an old rerun stays. Default: 30d.")
+  private Duration keepRuns = RetentionLimits.DEFAULT.runs();
+
+  @Option(
+      names = "--keep-history",
+      paramLabel = "DURATION",
+      description = "How long a run stays in its job's history. Default: 730d.")
+  private Duration keepHistory = RetentionLimits.DEFAULT.history();
+
+  @Option(
+      names = "--pushgateway",
+      paramLabel = "URL",
+      description = "The Pushgateway in which to delete old periods' metrics. Default: none.")
+  private @Nullable String pushgateway;
+
+  @Option(
+      names = "--keep-metrics",
+      paramLabel = "N",
+      description =
+          "How many periods of each job keep their metrics there. Default: ${DEFAULT-VALUE}.")
+  private int keepMetrics = RetentionLimits.DEFAULT.metricPeriods();
+
+  @Option(
+      names = "--delete-from-earlier-releases",
+      description = "Apply these limits to what release 0.1.0 stored, too.")
+  private boolean earlierReleases;
 
   @Mixin private ListenFlag listen;
   @Mixin private ClusterFlags flags;
@@ -42,19 +83,36 @@ final class MonitorCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     FaultLog faults = new FaultLog(spec.commandLine().getErr()::println);
-    try (Cluster cluster = flags.connect();
+    RetentionLimits limits =
+        new RetentionLimits(keepRuns, keepHistory, keepMetrics, earlierReleases);
+    Optional<PushedMetrics> pushed = Optional.ofNullable(pushgateway).map(PushedMetrics::at);
+    try (WatchedCluster cluster = new WatchedCluster(flags.connect(), Compact::of);
         MetricsPage page = new MetricsPage()) {
-      Monitor monitor = new Monitor(cluster, InstantSource.system(), maxRunning, faults);
+      Monitor monitor = new Monitor(cluster, InstantSource.system(), maxRunning, limits, faults);
       // Without permission or a cluster it ends here, with the reason. Later faults may pass.
       page.set(monitor.look());
       InetSocketAddress address = listen.address();
       if (address != null) {
         page.serve(address);
       }
+      Instant prune = Instant.now().plus(LONGEST_PAUSE);
+      long seen = -1;
       while (true) {
-        Thread.sleep(Math.max(100, interval.toMillis()));
+        seen = awaitChange(cluster, seen);
         faults.attempt("read the cluster", () -> page.set(monitor.look()));
+        if (pushed.isPresent() && prune.isBefore(Instant.now())) {
+          faults.attempt("delete old metrics", () -> pushed.get().enforce(limits, Instant.now()));
+          prune = Instant.now().plus(PRUNE_EVERY);
+        }
       }
     }
+  }
+
+  private long awaitChange(WatchedCluster cluster, long seen) throws InterruptedException {
+    Instant latest = Instant.now().plus(LONGEST_PAUSE);
+    do {
+      Thread.sleep(Math.max(100, interval.toMillis()));
+    } while (cluster.changes() == seen && Instant.now().isBefore(latest));
+    return cluster.changes();
   }
 }

@@ -44,8 +44,10 @@ final class NewRunFlags {
   @Option(
       names = "--start-timeout",
       paramLabel = "DURATION",
-      description = "Stop waiting when a run has been unable to start for this long. Default: 3m.")
-  private Duration startTimeout = Duration.ofMinutes(3);
+      description =
+          "Stop waiting when a run has been unable to start for this long. Default: 3m, or 20m"
+              + " while it waits for a node.")
+  private @Nullable Duration startTimeout;
 
   @Option(
       names = "--timeout",

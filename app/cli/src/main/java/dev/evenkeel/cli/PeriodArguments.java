@@ -14,7 +14,10 @@ final class PeriodArguments {
   @Parameters(
       index = "1",
       paramLabel = "PERIOD",
-      description = "A month (2024-01), a day (2024-01-15) or a range (2024-01..2024-03).")
+      converter = Main.AnyPeriod.class,
+      description =
+          "A month (2024-01), a week (2024-W03), a day (2024-01-15), an hour (2024-01-15T06) or a"
+              + " range (2024-01..2024-03).")
   private Period period;
 
   String name() {

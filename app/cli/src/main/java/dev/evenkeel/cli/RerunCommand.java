@@ -2,6 +2,7 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.gitops.GitDifference;
+import dev.evenkeel.control.gitops.KeptFixes;
 import dev.evenkeel.control.gitops.PeriodFiles;
 import dev.evenkeel.control.inspect.CauseReport;
 import dev.evenkeel.control.rerun.PollClock;
@@ -9,6 +10,7 @@ import dev.evenkeel.control.rerun.Rerun;
 import dev.evenkeel.control.rerun.RunPoller;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Json;
@@ -44,6 +46,11 @@ final class RerunCommand implements Runnable {
       description = "If the period is still running, stop that run and start the new one.")
   private boolean replace;
 
+  @Option(
+      names = "--keep",
+      description = "Give the job's later periods the fix too, until Git has it.")
+  private boolean keep;
+
   @Mixin private NewRunFlags options;
   @Mixin private ClusterFlags flags;
 
@@ -55,6 +62,10 @@ final class RerunCommand implements Runnable {
       if (wait) {
         throw Failure.call(
             "--wait cannot be used with --gitops, which only writes a file and starts no run.");
+      } else if (keep) {
+        throw Failure.call(
+            "--keep cannot be used with --gitops. A later period's file is copied from the latest,"
+                + " so it has the fix already.");
       }
       options.write(List.of(files.get().run(which.period(), options.overrides(), "regular")), out);
       return;
@@ -68,7 +79,9 @@ final class RerunCommand implements Runnable {
               which.period(),
               options.overrides(),
               replace ? Rerun.IfRunning.REPLACE : Rerun.IfRunning.REFUSE);
-      if (options.dryRun()) {
+      if (keep && rerun.next().fixes().isEmpty()) {
+        throw Failure.call("--keep has no fix to keep. Give one with --conf or --strategy.");
+      } else if (options.dryRun()) {
         out.print(Json.write(rerun.next().json()));
         spec.commandLine()
             .getErr()
@@ -79,7 +92,14 @@ final class RerunCommand implements Runnable {
           new RunPoller(cluster, PollClock.SYSTEM, which.name(), options.waitOptions(), progress);
       rerun.start(poller, progress);
       progress.clear();
-      out.print("Started " + rerun.next().id() + ".\n" + gitChange(rerun.gitDifference()));
+      out.println("Started " + rerun.next().id() + ".");
+      if (keep) {
+        rerun.keep(Instant.now());
+        KeptFixes kept = new KeptFixes(Runs.load(cluster, which.name()), which.name());
+        out.print(kept.all().isEmpty() ? "Later periods get what Git says.\n" : kept.advice());
+      } else {
+        out.print(gitChange(rerun.gitDifference()));
+      }
       out.flush();
       if (wait) {
         Run ended = poller.end(rerun.next().id());

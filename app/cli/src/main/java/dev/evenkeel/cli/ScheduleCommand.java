@@ -2,6 +2,7 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.rerun.Schedule;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.PlannedRun;
 import dev.evenkeel.control.runs.Runs;
 import java.io.PrintWriter;
@@ -35,7 +36,9 @@ final class ScheduleCommand implements Runnable {
   public void run() {
     PrintWriter out = spec.commandLine().getOut();
     try (Cluster cluster = flags.connect()) {
-      List<PlannedRun> due = Schedule.due(Runs.load(cluster, name), name, Instant.now());
+      Runs runs = Runs.load(cluster, name);
+      Dependencies.around(runs, cluster).require(name);
+      List<PlannedRun> due = Schedule.due(runs, name, Instant.now());
       due.forEach(
           run ->
               out.println(

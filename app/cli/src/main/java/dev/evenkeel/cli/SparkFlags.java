@@ -1,8 +1,11 @@
 package dev.evenkeel.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.evenkeel.model.Durations;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.pipeline.session.SparkOptions;
 import java.io.PrintWriter;
@@ -47,6 +50,14 @@ final class SparkFlags {
   private @Nullable Path logDir =
       Optional.ofNullable(System.getenv("EVENKEEL_LOG_DIR")).map(Path::of).orElse(null);
 
+  @Option(
+      names = "--keep-logs",
+      paramLabel = "DURATION",
+      description =
+          "Delete earlier runs' folders there once they are this old. Default: $EVENKEEL_KEEP_LOGS,"
+              + " or 30d.")
+  private @Nullable Duration keepLogs;
+
   @Option(names = "--verbose", description = "Print Spark's log instead of writing it to a file.")
   private boolean verbose;
 
@@ -61,6 +72,10 @@ final class SparkFlags {
         requireNonNullElse(logDir, stateDir())
             .toAbsolutePath()
             .resolve(name + "-" + STAMP.format(Instant.now()));
+    Duration keep =
+        keepLogs != null
+            ? keepLogs
+            : Durations.parse(requireNonNullElse(System.getenv("EVENKEEL_KEEP_LOGS"), "30d"));
     // Under spark-submit, as in a driver's pod, logging is already set up and goes to the console.
     boolean toFile = !verbose && System.getProperty("spark.submit.deployMode") == null;
     Path log = folder.resolve("spark.log");
@@ -81,6 +96,13 @@ final class SparkFlags {
         err.println("Spark's log is in " + log);
       }
       throw e;
+    } finally {
+      new FaultLog(err::println)
+          .attempt(
+              "delete old logs",
+              () ->
+                  new LocalLogs(requireNonNull(folder.getParent()))
+                      .tidy(folder, Instant.now().minus(keep)));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.inspect.StatusReport;
+import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.Runs;
 import java.time.Instant;
 import java.util.Optional;
@@ -44,7 +45,11 @@ final class StatusCommand implements Runnable {
       Runs runs = Runs.load(cluster, name);
       Optional.ofNullable(name).ifPresent(runs::requireJob);
       StatusReport report =
-          new StatusReport(runs, all ? runs.all() : runs.current(), Instant.now());
+          new StatusReport(
+              runs,
+              name == null ? new Dependencies(runs) : Dependencies.around(runs, cluster),
+              all ? runs.all() : runs.current(),
+              Instant.now());
       spec.commandLine()
           .getOut()
           .print(

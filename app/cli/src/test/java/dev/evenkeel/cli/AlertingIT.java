@@ -156,6 +156,8 @@ class AlertingIT {
                   queries.add(
                       variable.replaceFirst(
                           "label_values\\((.*), (\\w+)\\)", "count by ($2) ($1)")));
+      // Only a monitor has this. HealingIT runs that query.
+      queries.removeIf(query -> query.contains("evenkeel_kept_fixes"));
       assertThat(queries).hasSizeGreaterThan(8);
       for (String query : queries) {
         assertThat(monitoring.query(query.replace("$name", "clicks").replace("$period", "2024-01")))

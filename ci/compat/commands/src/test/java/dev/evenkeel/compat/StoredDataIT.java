@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -122,6 +123,16 @@ class StoredDataIT {
         assertThat(ofStages(now, field)).as(field).isNotEmpty().isEqualTo(ofStages(then, field));
       }
       assertThat(now.at("/findings/0/verdict").asText()).isEqualTo("data_skew");
+
+      Files.move(
+          stored.path("archive"),
+          Files.createDirectories(stored.path("runs/a")).resolve("a-2024-01-15-r1"));
+      JsonNode run =
+          Calls.json(Calls.evenkeel("history a --json --archive", stored.path("runs")))
+              .at("/runs/0");
+      assertThat(run.get("duration_ms")).isEqualTo(then.required("duration_ms"));
+      assertThat(run.get("input_bytes")).isEqualTo(then.requiredAt("/totals/input_bytes"));
+      assertThat(run.get("hot_key")).isEqualTo(then.requiredAt("/hot_keys/0"));
     }
   }
 
@@ -135,6 +146,7 @@ class StoredDataIT {
           .extracting(run -> run.get("run").asText(), run -> run.get("state").asText())
           .contains(tuple("trips-2024-01-r1", "succeeded"), tuple("empty-2024-03-r1", "failed"));
       assertThat(runs.findValuesAsText("error")).anyMatch(error -> error.contains("/data/none"));
+      assertThat(cluster.evenkeel("history trips")).containsPattern("2024-01 +r1 +succeeded");
       // Only the sidecars' records have this.
       assertThat(runs.findValuesAsText("worst_ratio")).contains("1.0");
       assertThat(Calls.json(cluster.evenkeel("explain trips 2024-01 --json")).get("stages"))

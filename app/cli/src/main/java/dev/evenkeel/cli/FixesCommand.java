@@ -1,0 +1,87 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.control.cluster.Cluster;
+import dev.evenkeel.control.gitops.KeptFixes;
+import dev.evenkeel.control.history.StoredHistory;
+import dev.evenkeel.control.inspect.FixesReport;
+import dev.evenkeel.control.runs.JobState;
+import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.model.Failure;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "fixes",
+    description = "Show the fixes that a job's later periods get although Git does not have them.",
+    footer = {
+      "  evenkeel fixes clicks",
+      "  evenkeel fixes clicks --write values/clicks.yaml",
+      "  evenkeel fixes clicks --drop spark.executor.memory"
+    })
+final class FixesCommand implements Runnable {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "NAME", description = "The job's name.")
+  private String name;
+
+  @Option(
+      names = "--write",
+      paramLabel = "FILE",
+      description = "Put them into this file of values, or this HelmRelease, for you to commit.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--drop",
+      paramLabel = "SETTING",
+      description = "Stop keeping the fix of this setting.")
+  private @Nullable String drop;
+
+  @Option(names = "--json", description = "Print JSON instead of a table.")
+  private boolean json;
+
+  @Mixin private ClusterFlags flags;
+
+  @Override
+  public void run() {
+    if (Stream.of(file != null, drop != null, json).filter(given -> given).count() > 1) {
+      throw Failure.call("Pass only one of --write, --drop and --json.");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    try (Cluster cluster = flags.connect()) {
+      Runs runs = Runs.load(cluster, name);
+      runs.requireJob(name);
+      KeptFixes kept = new KeptFixes(runs, name);
+      if (drop != null) {
+        if (!JobState.change(
+            cluster, name, state -> state.fixes().removeIf(fix -> fix.setting().equals(drop)))) {
+          throw Failure.input(
+              name + " has no kept fix of " + drop + ". See: evenkeel fixes " + name);
+        }
+        out.println("Dropped " + drop + ". Later periods get what Git says.");
+      } else if (file != null && !kept.all().isEmpty()) {
+        kept.mergedInto(file).write();
+        out.println(
+            "Wrote " + file + ". Each fix ends once a run or the template has it from Git.");
+      } else {
+        FixesReport report =
+            new FixesReport(
+                name,
+                kept,
+                kept.all().isEmpty()
+                    ? List.of()
+                    : new StoredHistory(cluster, name).read(runs, Instant.now()));
+        out.print(json ? report.json() : report.text());
+      }
+    }
+  }
+}
