@@ -448,16 +448,16 @@ tests:
       - {alertname: EvenkeelRunFailed, eval_time: 9m}
       - {alertname: EvenkeelRunFailed, eval_time: 25m}
 
-  - name: A driver without executors pages after ten minutes
+  - name: A driver without executors pages after twenty minutes
     interval: 1m
     input_series:
       - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="trips", period="2024-03", trigger="regular", run="r1"}', values: 0+60x30}
       - {series: 'evenkeel_run_state{name="trips", period="2024-03", state="running"}', values: 1x30}
       - {series: 'evenkeel_run_cause{name="trips", period="2024-03", error="exceeded quota", cause="no_executors", advice="Raise the quota."}', values: 1x30}
     alert_rule_test:
-      - {alertname: EvenkeelNoExecutors, eval_time: 9m}
+      - {alertname: EvenkeelNoExecutors, eval_time: 19m}
       - alertname: EvenkeelNoExecutors
-        eval_time: 11m
+        eval_time: 21m
         exp_alerts:
           - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", severity: "page", cause: "no_executors", advice: "Raise the quota."}
             exp_annotations:
@@ -492,3 +492,147 @@ tests:
             exp_annotations:
               summary: The monitor is not working, so no queued run can start.
               description: 'Run: kubectl logs deployment/evenkeel-monitor -n data'
+
+  - name: A failure that is being healed does not page, even while the monitor restarts, and giving up pages once
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="trips", period="2024-03", trigger="regular", run="r1"}', values: 0+60x40}
+      - {series: 'evenkeel_run_state{name="trips", period="2024-03", state="failed"}', values: 1x40}
+      - {series: 'evenkeel_heal_enabled{name="trips", period="2024-03"}', values: 1x2 stale _x5 1x30}
+      - {series: 'evenkeel_run_failure{name="trips", period="2024-03", run="r1", trigger="regular", cause="driver_out_of_memory", healing="Healing tried a, and gave up.", link="http://history/1"}', values: _x15 1x25}
+    alert_rule_test:
+      - {alertname: EvenkeelRunFailed, eval_time: 7m}
+      - {alertname: EvenkeelRunFailed, eval_time: 14m}
+      - alertname: EvenkeelRunFailed
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", severity: "page", cause: "driver_out_of_memory", healing: "Healing tried a, and gave up.", link: "http://history/1"}
+            exp_annotations:
+              summary: A run has failed.
+              description: 'trips 2024-03: the run failed (driver_out_of_memory). Healing tried a, and gave up. Spark UI: http://history/1 Run: evenkeel status trips'
+
+  - name: A failure pages after all if the monitor stays away
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="trips", period="2024-03", trigger="regular", run="r1"}', values: 0+60x40}
+      - {series: 'evenkeel_run_state{name="trips", period="2024-03", state="failed"}', values: 1x40}
+      - {series: 'evenkeel_heal_enabled{name="trips", period="2024-03"}', values: 1x2 stale}
+    alert_rule_test:
+      - alertname: EvenkeelRunFailed
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", severity: "page"}
+            exp_annotations:
+              summary: A run has failed.
+              description: 'trips 2024-03: the run failed, or its driver died. Run: evenkeel status trips'
+
+  - name: The attempts of healing count against the SLA together, even while one is queued
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_heal_sla_used_ratio{name="trips", period="2024-03", trigger="regular"}', values: 0.5+0.1x10}
+    alert_rule_test:
+      - {alertname: EvenkeelSlaAtRisk, eval_time: 2m}
+      - alertname: EvenkeelSlaAtRisk
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", severity: "page"}
+            exp_annotations:
+              summary: A run has used most of its SLA and is still going.
+              description: 'trips 2024-03: it has used 90% of its SLA. Run: evenkeel explain trips 2024-03'
+      - alertname: EvenkeelSlaMissed
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", severity: "page"}
+            exp_annotations:
+              summary: A run has taken longer than its SLA.
+              description: 'trips 2024-03: it has taken 120% of its SLA. Run: evenkeel explain trips 2024-03'
+
+  - name: Skew pages only once the monitor has decided not to replace the run
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="trips", period="2024-03", trigger="regular", run="r1"}', values: 0+60x40}
+      - {series: 'evenkeel_stage_verdict{name="trips", period="2024-03", stage="3", verdict="data_skew", operator="Window"}', values: 1x40}
+      - {series: 'evenkeel_stage_skew_ratio{name="trips", period="2024-03", stage="3"}', values: 40x40}
+      - {series: 'evenkeel_heal_watches_skew{name="trips", period="2024-03"}', values: 1x4 0x30}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", stage: "3", operator: "Window", severity: "ticket", can_wait: "true"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'trips 2024-03: in stage 3 (Window) the slowest task takes 40.0 times as long as a typical one, and reads more. Run: evenkeel explain trips 2024-03'
+      - alertname: EvenkeelDataSkew
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", stage: "3", operator: "Window", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'trips 2024-03: in stage 3 (Window) the slowest task takes 40.0 times as long as a typical one, and reads more. Run: evenkeel explain trips 2024-03'
+
+  - name: An accepted skew is a ticket until it gets worse
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="trips", period="2024-03", trigger="regular", run="r1"}', values: 0+60x40}
+      - {series: 'evenkeel_stage_verdict{name="trips", period="2024-03", stage="3", verdict="data_skew", operator="Window"}', values: 1x40}
+      - {series: 'evenkeel_stage_skew_ratio{name="trips", period="2024-03", stage="3"}', values: 40x40}
+      - {series: 'evenkeel_stage_recoverable_seconds{name="trips", period="2024-03", stage="3", severity="page"}', values: 0+60x40}
+      - {series: 'evenkeel_skew_accepted_seconds{name="trips", operator="Window"}', values: 600x40}
+      - {series: 'evenkeel_skew_accepted_seconds{name="trips", operator="Sort"}', values: 9000x40}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", stage: "3", operator: "Window", severity: "ticket", can_wait: "true"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'trips 2024-03: in stage 3 (Window) the slowest task takes 40.0 times as long as a typical one, and reads more. Run: evenkeel explain trips 2024-03'
+      - alertname: EvenkeelDataSkew
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", stage: "3", operator: "Window", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'trips 2024-03: in stage 3 (Window) the slowest task takes 40.0 times as long as a typical one, and reads more. Run: evenkeel explain trips 2024-03'
+
+  - name: A kept fix is a ticket with its values
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_kept_fixes{name="trips", applied="false", values="{strategy: auto}"}', values: 1x5 stale}
+    alert_rule_test:
+      - alertname: EvenkeelFixNotInGit
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {name: "trips", applied: "false", values: "{strategy: auto}", severity: "ticket"}
+            exp_annotations:
+              summary: A job has a kept fix that Git does not.
+              description: 'trips: its later periods do not get the fix until it is in Git. Commit these values: {strategy: auto}. Run: evenkeel fixes trips'
+      - {alertname: EvenkeelFixNotInGit, eval_time: 8m}
+
+  - name: An overdue period names the job that is late
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_period_overdue_seconds{name="trips", period="2024-03"}', values: 3600x5}
+      - {series: 'evenkeel_period_waiting{name="trips", period="2024-03", waits_for="clicks"}', values: 1x5}
+    alert_rule_test:
+      - alertname: EvenkeelPeriodOverdue
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", waits_for: "clicks", severity: "page"}
+            exp_annotations:
+              summary: A period is past its due time and has not succeeded.
+              description: 'trips 2024-03: it was due 1.0 hours ago. It waits for clicks. Run: evenkeel status trips'
+
+  - name: A driver may wait twenty minutes for a new node
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_not_started_seconds{name="trips", period="2024-03", trigger="regular", reason="unschedulable"}', values: 0+60x40}
+    alert_rule_test:
+      - {alertname: EvenkeelRunNotStarted, eval_time: 19m}
+      - alertname: EvenkeelRunNotStarted
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {name: "trips", period: "2024-03", trigger: "regular", reason: "unschedulable", severity: "page"}
+            exp_annotations:
+              summary: Something keeps a run from starting.
+              description: 'trips 2024-03: it has not started (unschedulable). Run: evenkeel status trips'

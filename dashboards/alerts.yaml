@@ -33,6 +33,16 @@ macros:
   # Once a run has succeeded within its SLA, nobody can do anything for it.
   DONE_IN_TIME: (<SUCCEEDED> unless on (<RUN>) <SLA_USED> > 1)
   CAUSE: cause, error, advice, fix
+  # These two outlast a restart of the monitor, so that it causes no page.
+  ACCEPTED: >-
+    (max by (<RUN>, stage, operator) (evenkeel_stage_verdict)
+    * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_recoverable_seconds)
+    <= on (namespace, name, operator) group_left ()
+    max by (namespace, name, operator) (evenkeel_skew_accepted_seconds
+    or last_over_time(evenkeel_skew_accepted_seconds[10m]) unless on (namespace) evenkeel_monitor_last_success_timestamp_seconds))
+  HEALING: >-
+    (last_over_time(evenkeel_heal_attempts{state=~"healing|gave_up"}[10m]) or last_over_time(evenkeel_heal_watches_skew[10m]) == 1)
+  HEALING_SLA_USED: 100 * max by (<RUN>, trigger) (evenkeel_heal_sla_used_ratio)
   WORST: max by (<RUN>) (evenkeel_run_worst_task_time_ratio)
   SHUFFLE: max by (<RUN>) (evenkeel_run_shuffle_read_bytes)
   WHICH: '{{ $labels.name }} {{ $labels.period }}'
@@ -53,7 +63,8 @@ alerts:
     # Written as exceptions to the page, because a sidecar of release 0.1.0 reports no severity.
     expr: >-
       label_replace(<SKEW> and on (<RUN>, stage) evenkeel_stage_recoverable_seconds{severity="ticket"}
-      or <SKEW> and on (<RUN>) <DONE_IN_TIME>, "can_wait", "true", "", "")
+      or <SKEW> and on (<RUN>, stage) <ACCEPTED>
+      or <SKEW> and on (<RUN>) (<DONE_IN_TIME> or <HEALING>), "can_wait", "true", "", "")
       or on (<RUN>, stage) <SKEW>
 
   - name: EvenkeelStraggler
@@ -92,13 +103,15 @@ alerts:
     severity: page
     summary: A run has used most of its SLA and is still going.
     description: '<WHICH>: it has used {{ printf "%.0f" <VALUE> }}% of its SLA. <EXPLAIN>'
-    expr: ((100 * <SLA_USED> >= 80 <= 100) and on (<RUN>) <RUNNING>) <RECENT>
+    # While a period is being healed, all its attempts count together.
+    expr: >-
+      (<HEALING_SLA_USED> or on (<RUN>) (100 * <SLA_USED> and on (<RUN>) <RUNNING>) <RECENT>) >= 80 <= 100
 
   - name: EvenkeelSlaMissed
     severity: page
     summary: A run has taken longer than its SLA.
     description: '<WHICH>: it has taken {{ printf "%.0f" <VALUE> }}% of its SLA. <EXPLAIN>'
-    expr: (100 * <SLA_USED> > 100) <RECENT>
+    expr: (<HEALING_SLA_USED> or on (<RUN>) 100 * <SLA_USED> <RECENT>) > 100
 
   - name: EvenkeelRunFailed
     severity: page
@@ -108,21 +121,32 @@ alerts:
     description: >-
       <WHICH>: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}.
       {{ with $labels.error }}{{ . }}{{ if not (match "[.]$" .) }}.{{ end }} {{ end
+      }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end
       }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}Run: evenkeel rerun <WHICH> {{ $labels.fix }}<WHERE>{{ else }}<STATUS>{{ end }}
-    # The monitor has the last word: it also knows of a run whose sidecar was lost, and of a retry that waits.
+    # The monitor has the last word: it also knows of a run whose sidecar was lost, of a retry that waits,
+    # and of a failure that it is healing.
     expr: >-
-      max by (<RUN>, trigger, <CAUSE>) (evenkeel_run_failure)
+      max by (<RUN>, trigger, healing, link, <CAUSE>) (evenkeel_run_failure)
       or on (<RUN>) (
       (max by (<RUN>, <CAUSE>) (evenkeel_run_cause) and on (<RUN>) <FAILED> or on (<RUN>) max by (<RUN>) <FAILED>) <RECENT>
-      unless on (<RUN>) evenkeel_run_current{state=~"queued|starting|succeeded"})
+      unless on (<RUN>) (evenkeel_run_current{state=~"queued|starting|succeeded"} or last_over_time(evenkeel_heal_enabled[10m])))
+
+  - name: EvenkeelFixNotInGit
+    severity: ticket
+    summary: A job has a kept fix that Git does not.
+    description: >-
+      {{ $labels.name }}: {{ if eq $labels.applied "false" }}its later periods do not get the fix until it is in Git{{ else
+      }}its later periods get a fix that is not in Git{{ end }}. Commit these values: {{ $labels.values }}.
+      Run: evenkeel fixes {{ $labels.name }}<WHERE>
+    expr: max by (namespace, name, applied, values) (evenkeel_kept_fixes)
 
   - name: EvenkeelNoExecutors
     severity: page
-    # An executor's pod may be waiting for a new node.
-    for: 10m
+    # An executor's pod may wait a quarter of an hour for a new node.
+    for: 20m
     summary: A run's driver is waiting for its first executor.
     description: '<WHICH>: it has no executor. {{ with $labels.advice }}{{ . }} {{ end }}<STATUS>'
-    # Without the error, whose text may change and so start the ten minutes again.
+    # Without the error, whose text may change and so start the wait again.
     expr: >-
       (max by (<RUN>, cause, advice) (evenkeel_run_cause{cause="no_executors"}) and on (<RUN>) <RUNNING>) <RECENT>
 
@@ -138,17 +162,21 @@ alerts:
     severity: page
     summary: Something keeps a run from starting.
     description: '<WHICH>: it has not started ({{ $labels.reason }}). <STATUS>'
-    # A bad image does not mend itself. A pod may be waiting for a new node.
+    # A bad image does not mend itself. A pod may wait a quarter of an hour for a new node.
     expr: >-
       max by (<RUN>, trigger, reason) (evenkeel_run_not_started_seconds{reason=~"image_pull|failed"} > 60
-      or evenkeel_run_not_started_seconds > 600)
+      or evenkeel_run_not_started_seconds{reason!="unschedulable"} > 600 or evenkeel_run_not_started_seconds > 1200)
       unless on (<RUN>) evenkeel_run_failure
 
   - name: EvenkeelPeriodOverdue
     severity: page
     summary: A period is past its due time and has not succeeded.
-    description: '<WHICH>: it was due {{ printf "%.1f" <VALUE> }} hours ago. <STATUS>'
-    expr: max by (<RUN>) (evenkeel_period_overdue_seconds) / 3600
+    description: >-
+      <WHICH>: it was due {{ printf "%.1f" <VALUE> }} hours ago.
+      {{ with $labels.waits_for }}It waits for {{ . }}. {{ end }}<STATUS>
+    expr: >-
+      (max by (<RUN>) (evenkeel_period_overdue_seconds) * on (<RUN>) group_left (waits_for) group by (<RUN>, waits_for) (evenkeel_period_waiting)
+      or on (<RUN>) max by (<RUN>) (evenkeel_period_overdue_seconds)) / 3600
 
   - name: EvenkeelMonitorDown
     severity: page

@@ -3,9 +3,9 @@ job: trips
 # The name by which commands and alerts know the job. Set it when you use one job twice, for example
 # as yellow and green. Default: the value of job.
 name: ""
-# The days that the run covers: a month ("2024-01"), a day ("2024-01-15") or a range
-# ("2024-01..2024-03"). If it is empty, nothing runs. The chart then stores the job's template, from
-# which evenkeel backfill and the schedule start runs.
+# What the run covers: a month ("2024-01"), an ISO week ("2024-W03"), a day ("2024-01-15"), an hour
+# ("2024-01-15T06") or a range ("2024-01..2024-03"). If it is empty, nothing runs. The chart then stores
+# the job's template, from which evenkeel backfill and the schedule start runs.
 period: ""
 # A run cannot be changed once it exists. To run the period again, raise this number.
 revision: 1
@@ -15,10 +15,40 @@ operator: kubeflow
 trigger: regular
 # Whether the driver waits until fewer runs are going than the evenkeel chart's monitor.maxRunning.
 queue: true
+# Whether the run waits as a ConfigMap, without a pod, until the monitor creates it: always, never or auto.
+# With auto it does if the namespace has a ResourceQuota, which would count a queued pod. Argo CD cannot
+# see that, and needs always. A run with dependsOn is held in any case.
+hold: auto
+# The names of the jobs that must first have succeeded for all of the period.
+dependsOn: []
 # How many more times the run is tried after it fails.
 retries: 0
 # The driver is killed when one attempt has run this long. Time in the queue does not count.
 deadline: 12h
+
+# Has the monitor run a failed period again, with the fix for its cause. The job must be safe to run twice.
+heal:
+  enabled: false
+  # The most reruns of one period.
+  attempts: 2
+  # The most memory that healing may give one pod, with its overhead. Default: four times what the
+  # largest pod has by these values.
+  maxMemory: ""
+  # Whether it also replaces a running run that pages for skew, when the fix should end sooner.
+  skew: false
+# Whether a new run gets the job's kept fixes. Helm must be allowed to read ConfigMaps for that.
+keptFixes: true
+
+# Posts each run's end to a webhook in Slack's format.
+notify:
+  # The name of a Secret whose key "url" holds the address. Empty sends nothing.
+  secret: ""
+  "on": [success, failure]
+
+historyServer:
+  # The web address of a Spark History Server that reads <exporter.archive>/_event-logs. With it, alerts,
+  # messages and evenkeel status link to a run's page there.
+  url: ""
 
 # Evenkeel's image. It runs the sidecar, input.prepare and Evenkeel's own jobs.
 image:
@@ -52,6 +82,8 @@ input:
   hotShare: 0.7
   # With prepare: download, a mirror to download from. Default: the address of New York's taxi commission.
   baseUrl: ""
+  # Requests and limits for the container that prepares the input, in place of the defaults that they name.
+  resources: {}
 
 output:
   # Where the result goes: a path or s3a://BUCKET/PATH. Default: /data/output/<name>.
@@ -107,7 +139,7 @@ sql:
 # A custom job takes auto, with which the plugin splits a hot value's partition, or none (the default).
 strategy: ""
 # More arguments for the job. In them, {period}, {period_start}, {period_end} and {run} are filled in.
-# {period_end} is the day after the period's last.
+# {period_end} is the day after the period's last. For hours, both are times such as 2024-01-15T06:00:00.
 args: []
 
 # Your own Spark job. These values are used with job: custom.
@@ -120,12 +152,17 @@ custom:
   file: ""
   # The jar's main class.
   mainClass: ""
+  # More Python files or ZIPs, and more jars, each an address such as local:///opt/job/helpers.zip.
+  pyFiles: []
+  jars: []
   # The job's arguments. Those in args, above, follow them.
   args: ["--period", "{period}"]
 
-# The plugin names the hot values of a custom or sql job. It runs in the driver, and changes no plan.
+# The plugin names the hot values of a custom or sql job. It runs in the driver.
 plugin:
   enabled: true
+  # Requests and limits for the container that copies it, in place of the defaults that they name.
+  resources: {}
 
 # Spark settings, such as spark.sql.shuffle.partitions: 400. Put secrets in secretEnv. Set memory and
 # cores under driver and executor, because the overhead and the pods are sized from those.
@@ -136,11 +173,17 @@ env: {}
 secretEnv: {}
 # Secrets to mount as folders of files, each as my-secret: /etc/my-secret.
 secretFiles: {}
+# More volumes for the pods, and where the driver, the executors and input.prepare mount them, as in a pod's spec.
+volumes: []
+volumeMounts: []
 
 driver:
   cores: 1
   # The CPU that the pod asks for, such as 500m. Default: its cores.
   cpuRequest: ""
+  # The most CPU that it may use. Default: no limit, or its cores if Helm sees a ResourceQuota or a
+  # LimitRange that limits CPU.
+  cpuLimit: ""
   # The JVM's heap, written as Spark takes it: 512m, 4g or 1t.
   memory: 1g
   # What the pod gets on top of the heap, for Python workers and native memory.
@@ -148,16 +191,19 @@ driver:
   memoryOverhead: ""
   nodeSelector: {}
   tolerations: []
+  affinity: {}
 
 # The same values as for the driver, and the number of executors.
 executor:
   instances: 2
   cores: 1
   cpuRequest: ""
+  cpuLimit: ""
   memory: 2g
   memoryOverhead: ""
   nodeSelector: {}
   tolerations: []
+  affinity: {}
 
 # Lets Spark add and remove executors while the run goes.
 dynamicAllocation:
@@ -186,7 +232,11 @@ serviceAccounts:
   driver: evenkeel-driver
   executor: evenkeel-executor
 
+# Labels for the pods and for the run itself.
+podLabels: {}
+# A driver also gets karpenter.sh/do-not-disrupt: "true", unless you give that another value here.
 podAnnotations: {}
+priorityClassName: ""
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 185
@@ -204,11 +254,16 @@ exporter:
   # Where to keep each run's event log and analysis, in the folder <name>/<run>: a path or
   # s3a://BUCKET/PATH. Default: /data/runs. If data.claim is empty too, they are not kept.
   archive: ""
+  # How long the archive keeps a run's event log and analysis, and how long its entry in the history.
+  keepArchives: 90d
+  keepHistory: 730d
   # Whether the sidecar and the plugin report a hash in place of a hot key's value. Give the hash a
   # secret key as EVENKEEL_HASH_SECRET in secretEnv.
   hashKeys: false
   # More options for evenkeel export, such as ["--skew-ratio", "8"].
   args: []
+  # Requests and limits, in place of the defaults that they name.
+  resources: {}
 
 # These values are used by a template, which is a release without a period.
 schedule:
@@ -216,7 +271,7 @@ schedule:
   enabled: false
   # When the CronJob looks for such periods.
   cron: "*/15 * * * *"
-  # The length of the job's periods: month or day. evenkeel backfill splits a range by it too.
+  # The length of the job's periods: month, week, day or hour. evenkeel backfill splits a range by it too.
   every: month
   # How long after its end a period is ready to run.
   after: 0s
@@ -229,6 +284,8 @@ schedule:
   # How often a period that has succeeded is checked for changed input, and run again if it has
   # changed. If it is empty, no period is checked.
   recheck: 24h
+  # Requests and limits for the CronJob, in place of the defaults that they name.
+  resources: {}
 
 # The Git tag or commit to take this chart from. Argo CD's ApplicationSet reads it. The chart does not.
 chart:

@@ -23,13 +23,26 @@ data:
 admissionPolicy:
   enabled: true
 
-# The monitor starts queued runs. It also reports runs that cannot start and periods that are overdue.
+# The monitor starts queued runs, heals failed ones, keeps their history, and reports what is stuck or overdue.
 monitor:
   # How many runs may go at the same time. That many drivers and their executors must fit the cluster.
   maxRunning: 4
+  # The only Secrets that it may read, for the jobs' notify.secret. Empty allows any in the namespace.
+  secrets: []
   resources:
     requests: {cpu: 20m, memory: 384Mi}
-    limits: {memory: 384Mi}
+    limits: {cpu: 1, memory: 384Mi}
+
+# What the monitor deletes. None of it makes a period run again. A job's archive has its limits in evenkeel-run.
+retention:
+  # How long an ended run keeps its pod, and how long the runs stay that a schedule, a backfill or a rerun made.
+  runs: 30d
+  # How long a run stays in evenkeel history.
+  history: 730d
+  # How many periods of each job keep their metrics in the Pushgateway.
+  metricPeriods: 24
+  # Whether these limits also apply to what release 0.1.0 stored.
+  earlierReleases: false
 
 # The Pushgateway keeps each run's metrics, on a volume, after the run's pods are gone.
 pushgateway:
@@ -40,6 +53,7 @@ pushgateway:
   storageClass: ""
   resources:
     requests: {cpu: 10m, memory: 64Mi}
+    limits: {cpu: 1, memory: 1Gi}
 
 alerts:
   # Which one evaluates the rules: prometheus or grafana.
@@ -76,11 +90,13 @@ bundled:
     storageClass: ""
     resources:
       requests: {cpu: 20m, memory: 128Mi}
+      limits: {cpu: 1, memory: 2Gi}
   alertmanager:
     image: prom/alertmanager:v0.28.1
     command: []
     resources:
       requests: {cpu: 10m, memory: 32Mi}
+      limits: {cpu: 500m, memory: 256Mi}
   grafana:
     enabled: true
     image: grafana/grafana:12.1.1
@@ -89,3 +105,4 @@ bundled:
     adminSecret: ""
     resources:
       requests: {cpu: 20m, memory: 128Mi}
+      limits: {cpu: 1, memory: 1Gi}

@@ -7,6 +7,9 @@ metadata:
 spec:
   goTemplate: true
   goTemplateOptions: [missingkey=error]
+  # Otherwise deleting this set deletes every run, and creating it again runs all of history.
+  syncPolicy:
+    preserveResourcesOnDeletion: true
   generators:
     - git:
         repoURL: https://git.example.com/data/periods.git
@@ -15,7 +18,8 @@ spec:
           - path: k8s/argocd/periods/*/*.yaml
   template:
     metadata:
-      name: '{{ .path.basename }}-{{ replace ".." "-" .period }}'
+      # From the file's name: one file with a missing key would stop the whole set.
+      name: '{{ .path.basename }}-{{ trimSuffix ".yaml" .path.filename | replace ".." "-" | lower }}'
     spec:
       project: default
       destination:
@@ -24,7 +28,8 @@ spec:
       sources:
         # The period's own file says which revision of the chart, so no later commit can change its run.
         - repoURL: https://git.example.com/data/evenkeel.git
-          targetRevision: '{{ .chart.revision }}'
+          # Without one, this Application alone fails, and its error says what is missing.
+          targetRevision: '{{ dig "chart" "revision" "set-chart.revision-in-the-period-file" . }}'
           path: helm/evenkeel-run
           helm:
             valueFiles:
@@ -37,6 +42,7 @@ spec:
         - {group: batch, kind: Job, jsonPointers: [/spec]}
         - {group: sparkoperator.k8s.io, kind: SparkApplication, jsonPointers: [/spec]}
         - {group: spark.apache.org, kind: SparkApplication, jsonPointers: [/spec]}
+        - {kind: ConfigMap, jsonPointers: [/data]}
       syncPolicy:
         syncOptions: [RespectIgnoreDifferences=true]
         # Pruning removes the earlier revision's run. Self-heal is off: it would rerun a run that was deleted.

@@ -8,6 +8,10 @@ spark:
     create: false
   rbac:
     create: false
+controller:
+  # Otherwise each run leaves a Service for ever. The chart evenkeel-run has ui.service instead.
+  uiService:
+    enable: false
 webhook:
   # Runs use pod templates, which need no webhook.
   enable: false

@@ -45,10 +45,10 @@
 {{- if ne .Values.job "custom" -}}
 {{- $args = include "run.ownArgs" . | fromJsonArray -}}
 {{- end -}}
-{{- $days := include "run.days" . | fromJson -}}
+{{- $bounds := include "run.bounds" . | fromJson -}}
 {{- $filled := list -}}
 {{- range concat $args .Values.args -}}
-{{- $filled = append $filled (include "run.text" . | replace "{period}" (include "run.period" $) | replace "{period_start}" $days.start | replace "{period_end}" $days.end | replace "{run}" (include "run.name" $) | replace "$" "$$") -}}
+{{- $filled = append $filled (include "run.text" . | replace "{period}" (include "run.period" $) | replace "{period_start}" $bounds.start | replace "{period_end}" $bounds.end | replace "{run}" (include "run.name" $) | replace "$" "$$") -}}
 {{- end -}}
 {{- toJson $filled -}}
 {{- end -}}

@@ -3,6 +3,8 @@
 {{- $conf := dict
   "spark.eventLog.enabled" "true"
   "spark.eventLog.dir" "file:/var/evenkeel"
+  "spark.eventLog.logStageExecutorMetrics" "true"
+  "spark.executor.metrics.pollingInterval" "1s"
   "spark.ui.port" "4040"
   "spark.authenticate" "true"
   "spark.executor.instances" .Values.executor.instances
@@ -36,11 +38,22 @@
 {{- $conf = merge (dict "spark.stage.maxConsecutiveAttempts" "8" "spark.task.maxFailures" "8" "spark.executor.maxNumFailures" "100") $conf -}}
 {{- end -}}
 {{- if .Values.exporter.hashKeys }}{{ $_ := set $conf "spark.evenkeel.hashKeys" "true" }}{{ end -}}
-{{- if include "run.pluginOff" . }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
+{{- if not .Values.plugin.enabled }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
+{{- with .Values.custom.jars }}{{ $_ := set $conf "spark.jars" (join "," .) }}{{ end -}}
+{{- with .Values.custom.pyFiles }}{{ $_ := set $conf "spark.submit.pyFiles" (join "," .) }}{{ end -}}
 {{- $text := dict -}}
 {{- range list $conf .Values.conf (include "run.pluginStrategy" . | fromJson) -}}
 {{- range $key, $value := . -}}
 {{- $_ := set $text $key (include "run.text" $value) -}}
+{{- end -}}
+{{- end -}}
+{{- range $name := list "driver" "executor" -}}
+{{- $key := printf "spark.kubernetes.%s.limit.cores" $name -}}
+{{- $limit := get $text $key | default (get $.Values $name).cpuLimit | default (ternary (get $text (printf "spark.%s.cores" $name)) "" $.Namespace.limitsCpu) -}}
+{{- with $limit -}}
+{{- /* Kubernetes refuses a pod that asks for more than its limit. */ -}}
+{{- $request := get $text (printf "spark.kubernetes.%s.request.cores" $name) -}}
+{{- $_ := set $text $key (ternary $request (include "run.text" .) (lt (include "run.cores" . | float64) (include "run.cores" $request | float64))) -}}
 {{- end -}}
 {{- end -}}
 {{- toJson $text -}}

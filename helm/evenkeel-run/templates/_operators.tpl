@@ -48,9 +48,10 @@ spec:
     # Otherwise the driver's pod, and its log, would be deleted at the end.
     resourceRetainPolicy: Always
     applicationTimeoutConfig:
-      # A week: the queue and input.prepare count as starting. The monitor reports a stuck start.
-      driverStartTimeoutMillis: 604800000
-      driverReadyTimeoutMillis: 604800000
+      # None: the queue, input.prepare and a new node count as starting. The alerts report a stuck start.
+      driverStartTimeoutMillis: 0
+      driverReadyTimeoutMillis: 0
+      executorStartTimeoutMillis: 0
     restartConfig:
       restartPolicy: {{ ternary "OnFailure" "Never" (gt (int .Values.retries) 0) }}
       maxRestartAttempts: {{ .Values.retries }}
@@ -85,8 +86,11 @@ The executors' template reaches it as a file through one of its own annotations.
 {{- range $name, $field := dict "SPARK_DRIVER_BIND_ADDRESS" "status.podIP" "POD_NAME" "metadata.name" "POD_NAMESPACE" "metadata.namespace" -}}
 {{- $_ = set $driver "env" (append $driver.env (dict "name" $name "valueFrom" (dict "fieldRef" (dict "fieldPath" $field)))) -}}
 {{- end -}}
-{{- $memory := printf "%dMi" (add (include "run.mebibytes" .Values.driver.memory) (include "run.overhead" (dict "root" . "role" "driver"))) -}}
-{{- $_ = set $driver "resources" (dict "requests" (dict "cpu" (.Values.driver.cpuRequest | default .Values.driver.cores | toString) "memory" $memory) "limits" (dict "memory" $memory)) -}}
+{{- $conf := include "run.conf" . | fromJson -}}
+{{- $memory := print (include "run.podMebibytes" (dict "conf" $conf "role" "driver")) "Mi" -}}
+{{- $limits := dict "memory" $memory -}}
+{{- with get $conf "spark.kubernetes.driver.limit.cores" }}{{ $_ = set $limits "cpu" . }}{{ end -}}
+{{- $_ = set $driver "resources" (dict "requests" (dict "cpu" (get $conf "spark.kubernetes.driver.request.cores") "memory" $memory) "limits" $limits) -}}
 {{- $_ = set $driver "volumeMounts" (append $driver.volumeMounts (dict "name" "executor-template" "mountPath" "/etc/evenkeel")) -}}
 {{- $_ = set $pod.spec "volumes" (append $pod.spec.volumes (dict "name" "executor-template" "downwardAPI" (dict "items" (list (dict "path" "executor.json" "fieldRef" (dict "fieldPath" "metadata.annotations['evenkeel.dev/executor-template']")))))) -}}
 {{- $executor := merge (include "run.pod" (dict "root" . "role" "executor") | fromJson) (dict "apiVersion" "v1" "kind" "Pod") -}}
@@ -111,8 +115,8 @@ spec:
 {{- define "run.object" -}}
 {{- $run := include (print "run." .Values.operator) . | fromYaml -}}
 {{- with $run.Error }}{{ fail . }}{{ end -}}
-{{- $labels := merge (include "run.labels" . | fromYaml) (dict "evenkeel.dev/job" .Values.job "evenkeel.dev/revision" (toString (int .Values.revision))) -}}
-{{- $annotations := dict "evenkeel.dev/spec-hash" (toJson $run.spec | sha256sum | trunc 16) "evenkeel.dev/set-values" (include "run.setValues" .) -}}
+{{- $labels := merge (include "run.labels" . | fromYaml) (dict "evenkeel.dev/job" .Values.job "evenkeel.dev/revision" (toString (int .Values.revision))) (include "run.podLabels" . | fromJson) -}}
+{{- $annotations := dict "evenkeel.dev/spec-hash" (toJson $run.spec | sha256sum | trunc 16) "evenkeel.dev/set-values" (include "run.setValues" .) "evenkeel.dev/policy" (include "run.policy" .) -}}
 {{- with .Values.sla.due }}{{ $annotations = merge $annotations (dict "evenkeel.dev/due" . "evenkeel.dev/time-zone" $.Values.sla.timeZone) }}{{ end -}}
 {{- set $run "metadata" (dict "name" (include "run.name" .) "namespace" .Release.Namespace "labels" $labels "annotations" $annotations) | toJson -}}
 {{- end -}}

@@ -3,14 +3,9 @@ Attaches the plugin to a custom job, whose image stays as it is. An init contain
 of Evenkeel's image, and a Java agent loads it. Executors get its classes from the driver.
 */}}
 
-{{/* With --reuse-values, an upgrade from chart 0.1.0 has no plugin.enabled at all. */}}
-{{- define "run.pluginOff" -}}
-{{- if not (dig "enabled" true (.Values.plugin | default dict)) }}true{{ end -}}
-{{- end -}}
-
 {{/* Not empty if it is attached. Image 0.1.0 has no plugin, and a secret variable cannot be added to. */}}
 {{- define "run.hasPlugin" -}}
-{{- if and (eq .Values.job "custom") (not (include "run.pluginOff" .)) (ne (toString .Values.image.tag) "0.1.0") (not (hasKey .Values.secretEnv "SPARK_SUBMIT_OPTS")) }}true{{ end -}}
+{{- if and (eq .Values.job "custom") .Values.plugin.enabled (ne (toString .Values.image.tag) "0.1.0") (not (hasKey .Values.secretEnv "SPARK_SUBMIT_OPTS")) }}true{{ end -}}
 {{- end -}}
 
 {{/* The Spark setting that holds a custom job's strategy, as a JSON object. */}}
@@ -28,9 +23,7 @@ of Evenkeel's image, and a Java agent loads it. Executors get its classes from t
 name: evenkeel-plugin
 {{ include "run.evenkeelContainer" . }}
 command: [cp, /opt/evenkeel/app/evenkeel-plugin.jar, /opt/evenkeel-plugin/]
-resources:
-  requests: {cpu: 10m, memory: 32Mi}
-  limits: {memory: 32Mi}
+resources: {{ include "run.resources" (list .Values.plugin.resources "10m" "500m" "32Mi") }}
 volumeMounts:
   - {name: plugin, mountPath: /opt/evenkeel-plugin}
 {{- end -}}

@@ -47,6 +47,14 @@ capabilities:
 {{- end }}
 {{- end -}}
 
+{{/* The mounts of a container that does the job's work. */}}
+{{- define "run.jobMounts" -}}
+{{- include "run.mounts" . }}
+{{- range .Values.volumeMounts }}
+- {{ toJson . }}
+{{- end }}
+{{- end -}}
+
 {{/* What the pods of both roles have. Takes the root and the role. It ends in the list of volumes. */}}
 {{- define "run.podBasics" -}}
 {{- $values := .root.Values -}}
@@ -56,7 +64,15 @@ metadata:
   labels:
     {{- include "run.labels" .root | nindent 4 }}
     evenkeel.dev/role: {{ .role }}
-  {{- $annotations := $values.podAnnotations }}
+    {{- range $key, $value := include "run.podLabels" .root | fromJson }}
+    {{ quote $key }}: {{ quote $value }}
+    {{- end }}
+  {{- $annotations := deepCopy $values.podAnnotations }}
+  {{- if eq .role "driver" }}
+  {{- /* Otherwise Karpenter evicts it to empty its node, and the whole run is lost. */}}
+  {{- $annotations = merge $annotations (dict "karpenter.sh/do-not-disrupt" "true") }}
+  {{- with .root.Fix }}{{ $_ := set $annotations "evenkeel.dev/fix" . }}{{ end }}
+  {{- end }}
   {{- if and (eq $values.job "sql") (eq .role "driver") }}
   {{- /* In the run itself, so that it never changes and every copy of the run has it. */}}
   {{- $annotations = merge (dict "evenkeel.dev/query" (include "run.query" .root)) $annotations }}
@@ -82,15 +98,11 @@ spec:
   {{- with concat $role.tolerations (ternary $values.spot.tolerations list $onSpot) }}
   tolerations: {{ toJson . }}
   {{- end }}
-  {{- if $values.spot.enabled }}
-  affinity:
-    nodeAffinity:
-      requiredDuringSchedulingIgnoredDuringExecution:
-        nodeSelectorTerms:
-          - matchExpressions:
-              - key: {{ quote $values.spot.label }}
-                operator: {{ ternary "In" "NotIn" $onSpot }}
-                values: [{{ quote $values.spot.value }}]
+  {{- with include "run.affinity" . | fromJson }}
+  affinity: {{ toJson . }}
+  {{- end }}
+  {{- with $values.priorityClassName }}
+  priorityClassName: {{ quote . }}
   {{- end }}
   volumes:
     - {name: tmp, emptyDir: {}}
@@ -100,6 +112,25 @@ spec:
     {{- range $secret, $_ := $values.secretFiles }}
     - {name: secret-{{ sha256sum $secret | trunc 8 }}, secret: {secretName: {{ quote $secret }}}}
     {{- end }}
+    {{- range $values.volumes }}
+    {{- if has .name (list "tmp" "events" "plugin" "query" "executor-template" (ternary "" "data" (empty $values.data.claim))) }}
+    {{- fail (printf "volumes: the chart has a volume named %s itself. Choose another name." .name) }}
+    {{- end }}
+    - {{ toJson . }}
+    {{- end }}
+{{- end -}}
+
+{{/* A role's affinity as JSON. Its terms for nodes are alternatives, so each gets the rule for spot nodes. */}}
+{{- define "run.affinity" -}}
+{{- $spot := .root.Values.spot -}}
+{{- $affinity := deepCopy ((get .root.Values .role).affinity | default dict) -}}
+{{- if $spot.enabled -}}
+{{- $rule := dict "key" $spot.label "operator" (ternary "In" "NotIn" (eq .role "executor")) "values" (list $spot.value) -}}
+{{- $terms := dig "nodeAffinity" "requiredDuringSchedulingIgnoredDuringExecution" "nodeSelectorTerms" list $affinity | default (list dict) -}}
+{{- range $terms }}{{ $_ := set . "matchExpressions" (append (.matchExpressions | default list) $rule) }}{{ end -}}
+{{- $affinity = mergeOverwrite $affinity (dict "nodeAffinity" (dict "requiredDuringSchedulingIgnoredDuringExecution" (dict "nodeSelectorTerms" $terms))) -}}
+{{- end -}}
+{{- toJson $affinity -}}
 {{- end -}}
 
 {{/* The start of a container that runs Spark. Someone else's image may need to write to itself. */}}
@@ -129,7 +160,7 @@ securityContext:
       {{- with include "run.userEnv" . }}
       env: {{- . | nindent 8 }}
       {{- end }}
-      volumeMounts: {{- include "run.mounts" . | nindent 8 }}
+      volumeMounts: {{- include "run.jobMounts" . | nindent 8 }}
 {{- end -}}
 
 {{- define "run.driverPod" -}}
@@ -166,7 +197,7 @@ securityContext:
         - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}
         {{- include "run.driverEnv" . | nindent 8 }}
       volumeMounts:
-        {{- include "run.mounts" . | nindent 8 }}
+        {{- include "run.jobMounts" . | nindent 8 }}
         - {name: events, mountPath: /var/evenkeel}
         {{- if include "run.hasPlugin" . }}
         - {name: plugin, mountPath: /opt/evenkeel-plugin, readOnly: true}
@@ -174,77 +205,6 @@ securityContext:
         {{- if eq .Values.job "sql" }}
         - {name: query, mountPath: /etc/evenkeel-sql}
         {{- end }}
-{{- end -}}
-
-{{/* A native sidecar. It comes first, so that it also reports a failure of input.prepare. */}}
-{{- define "run.exporter" -}}
-{{- $archive := .Values.exporter.archive | default (ternary "" "/data/runs" (empty .Values.data.claim)) | trimSuffix "/" -}}
-{{- $onS3 := contains "://" $archive -}}
-name: evenkeel-exporter
-restartPolicy: Always
-{{ include "run.evenkeelContainer" . }}
-args:
-  - export
-  - --event-log=/var/evenkeel
-  - --job={{ include "run.jobName" . }}
-  - --period={{ include "run.period" . }}
-  - --run={{ include "run.name" . }}
-  - --trigger=$(RUN_TRIGGER)
-  - --pod=$(POD_NAME)
-  - --listen=0.0.0.0:9464
-  {{- with .Values.exporter.pushgateway }}
-  - {{ include "run.literal" (print "--pushgateway=" .) }}
-  {{- end }}
-  {{- with .Values.sla.duration }}
-  - --sla={{ . }}
-  {{- end }}
-  {{- if $archive }}
-  - {{ include "run.literal" (printf "--archive=%s/%s/%s" $archive (include "run.jobName" .) (include "run.name" .)) }}
-  {{- end }}
-  {{- if .Values.exporter.hashKeys }}
-  - --hash-keys
-  {{- end }}
-  {{- range .Values.exporter.args }}
-  - {{ include "run.literal" . }}
-  {{- end }}
-env:
-  - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-  - {name: RUN_TRIGGER, valueFrom: {fieldRef: {fieldPath: "metadata.labels['evenkeel.dev/trigger']"}}}
-  {{- /* The job's other variables and secrets are none of its business. */}}
-  {{- range $name, $secret := pick .Values.secretEnv "EVENKEEL_HASH_SECRET" "EVENKEEL_PUSHGATEWAY" }}
-  - {name: {{ $name }}, valueFrom: {secretKeyRef: {{ toJson $secret }}}}
-  {{- end }}
-  {{- if $onS3 }}
-  {{- include "run.s3Env" . | nindent 2 }}
-  {{- end }}
-# Until it serves, it cannot answer SIGTERM with a last report.
-startupProbe:
-  httpGet: {path: /metrics, port: 9464}
-  periodSeconds: 1
-  timeoutSeconds: 5
-  failureThreshold: 300
-resources:
-  {{- /* The S3 client is about as large as all the rest. */}}
-  {{- $memory := ternary "320Mi" "192Mi" $onS3 }}
-  requests: {cpu: 20m, memory: {{ $memory }}}
-  limits: {memory: {{ $memory }}}
-volumeMounts:
-  {{- include "run.mounts" . | nindent 2 }}
-  - {name: events, mountPath: /var/evenkeel, readOnly: true}
-{{- end -}}
-
-{{- define "run.prepare" -}}
-name: evenkeel-prepare
-{{ include "run.evenkeelContainer" . }}
-args: {{ include "run.prepareArgs" . }}
-env:
-  - {name: EVENKEEL_JAVA_OPTS, value: -Xmx640m}
-  - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}
-  {{- include "run.userEnv" . | nindent 2 }}
-resources:
-  requests: {cpu: 100m, memory: 1200Mi}
-  limits: {memory: 1200Mi}
-volumeMounts: {{- include "run.mounts" . | nindent 2 }}
 {{- end -}}
 
 {{/* A pod template as JSON. fromYaml would hand on its error as a value. */}}

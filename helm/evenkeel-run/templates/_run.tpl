@@ -1,4 +1,4 @@
-{{/* Names, periods and other small facts about the run. A template keeps {period} and {run}. */}}
+{{/* Names and other small facts about the run. A template keeps {period} and {run}. */}}
 
 {{- define "run.jobName" -}}
 {{- .Values.name | default .Values.job -}}
@@ -6,7 +6,7 @@
 
 {{- define "run.name" -}}
 {{- if .Values.period -}}
-{{- $name := printf "%s-%s-r%d" (include "run.jobName" .) (replace ".." "-" .Values.period) (int .Values.revision) -}}
+{{- $name := printf "%s-%s-r%d" (include "run.jobName" .) (replace ".." "-" .Values.period | lower) (int .Values.revision) -}}
 {{- if gt (len $name) 35 -}}
 {{- fail (printf "The run's name, %s, is longer than 35 characters. Choose a shorter name." $name) -}}
 {{- end -}}
@@ -16,40 +16,19 @@
 {{- end -}}
 {{- end -}}
 
-{{- define "run.period" -}}
-{{- .Values.period | default "{period}" -}}
-{{- end -}}
-
-{{/* The period's first day and the day after its last, as JSON. Noon keeps clock changes out of it. */}}
-{{- define "run.days" -}}
-{{- if .Values.period -}}
-{{- $ends := splitList ".." .Values.period -}}
-{{- $dates := list -}}
-{{- range $ends -}}
-{{- $day := ternary (print . "-01") . (eq (len .) 7) -}}
-{{- $date := toDate "2006-01-02 15" (print $day " 12") -}}
-{{- if ne (date "2006-01-02" $date) $day -}}
-{{- fail (printf "period: %s is not in the calendar." .) -}}
-{{- end -}}
-{{- $dates = append $dates $date -}}
-{{- end -}}
-{{- $start := date "2006-01-02" (first $dates) -}}
-{{- $end := ternary (print (dateModify "768h" (last $dates) | date "2006-01") "-01") (dateModify "24h" (last $dates) | date "2006-01-02") (eq (len (last $ends)) 7) -}}
-{{- if le $end $start -}}
-{{- fail (printf "period: %s ends before it starts." .Values.period) -}}
-{{- end -}}
-{{- dict "start" $start "end" $end | toJson -}}
-{{- else -}}
-{"start": "{period_start}", "end": "{period_end}"}
-{{- end -}}
-{{- end -}}
-
 {{/* The labels of the run and its pods. Nothing here may change with the chart's version. */}}
 {{- define "run.labels" -}}
 evenkeel.dev/name: {{ include "run.jobName" . | quote }}
 evenkeel.dev/period: {{ include "run.period" . | quote }}
 evenkeel.dev/run: {{ include "run.name" . | quote }}
 evenkeel.dev/trigger: {{ .Values.trigger | quote }}
+{{- end -}}
+
+{{/* The user's labels, as a JSON object of strings. */}}
+{{- define "run.podLabels" -}}
+{{- $labels := dict -}}
+{{- range $key, $value := .Values.podLabels }}{{ $_ := set $labels $key (include "run.text" $value) }}{{ end -}}
+{{- toJson $labels -}}
 {{- end -}}
 
 {{- define "run.evenkeelImage" -}}

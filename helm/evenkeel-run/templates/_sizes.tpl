@@ -28,6 +28,27 @@
 {{- end -}}
 {{- end -}}
 
+{{/* The memory of a role's container in MiB. Takes the run's Spark settings as conf, and the role. */}}
+{{- define "run.podMebibytes" -}}
+{{- $total := 0 -}}
+{{- range $key := list "memory" "memoryOverhead" "pyspark.memory" -}}
+{{- $size := get $.conf (printf "spark.%s.%s" $.role $key) -}}
+{{- if regexMatch "^[1-9]" $size }}{{ $total = add $total (include "run.mebibytes" $size) }}{{ end -}}
+{{- end -}}
+{{- $total -}}
+{{- end -}}
+
+{{/* An amount of CPU, such as 500m, in cores. */}}
+{{- define "run.cores" -}}
+{{- $text := include "run.text" . -}}
+{{- divf (trimSuffix "m" $text) (ternary 1000 1 (hasSuffix "m" $text)) -}}
+{{- end -}}
+
+{{/* A container's resources as JSON. Takes a list: the user's, and the default CPU request, CPU limit and memory. */}}
+{{- define "run.resources" -}}
+{{- mergeOverwrite (dict "requests" (dict "cpu" (index . 1) "memory" (index . 3)) "limits" (dict "cpu" (index . 2) "memory" (index . 3))) (first . | default dict) | toJson -}}
+{{- end -}}
+
 {{/*
 The sizes that the values set by hand, joined by commas. From them evenkeel rerun knows what
 follows a new memory size, and under which key to print it.

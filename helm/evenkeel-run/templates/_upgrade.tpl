@@ -8,7 +8,7 @@ values, and an upgrade that leaves them alone applies the spec that the cluster 
 {{- /* The user chooses the keys of these maps, so a new key is a change. Elsewhere it is a newer chart's. */ -}}
 {{- $open := list "conf" "env" "secretEnv" "secretFiles" "podAnnotations" "podLabels" "podSecurityContext" -}}
 {{- $hashes := dict -}}
-{{- range $name, $value := omit .Values "chart" "schedule" "ui" "global" -}}
+{{- range $name, $value := omit .Values "chart" "schedule" "ui" "global" "heal" "keptFixes" "notify" "historyServer" "hold" "dependsOn" -}}
 {{- if and (kindIs "map" $value) (not (has $name $open)) -}}
 {{- range $key, $inner := $value }}{{ $_ := set $hashes (print $name "." $key) (toJson $inner | sha256sum | trunc 6) }}{{ end -}}
 {{- else -}}
@@ -50,6 +50,10 @@ hold. Dollars are left out on both sides, since the spec doubles some of them.
 {{- $_ := set $wanted "strategy" (list $values.strategy) -}}
 {{- end -}}
 {{- if eq $values.job "sql" }}{{ $_ := set $wanted "sql.query" (list $values.sql.query) }}{{ end -}}
+{{- $_ := set $wanted "priorityClassName" (list ($values.priorityClassName | default "")) -}}
+{{- $_ = set $wanted "podLabels" (keys $values.podLabels) -}}
+{{- $_ = set $wanted "volumes" list -}}
+{{- range $values.volumes }}{{ $_ = set $wanted "volumes" (append $wanted.volumes .name) }}{{ end -}}
 {{- $changed := list -}}
 {{- range $name, $items := $wanted -}}
 {{- range $items -}}

@@ -17,6 +17,10 @@ spec:
       backoffLimit: 2
       activeDeadlineSeconds: 600
       template:
+        {{- with include "run.podLabels" . | fromJson }}
+        metadata:
+          labels: {{ toJson . }}
+        {{- end }}
         spec:
           restartPolicy: Never
           serviceAccountName: evenkeel-schedule
@@ -33,7 +37,5 @@ spec:
               args: [schedule, {{ include "run.jobName" . | quote }}]
               env:
                 - {name: EVENKEEL_JAVA_OPTS, value: -XX:MaxRAMPercentage=60}
-              resources:
-                requests: {cpu: 50m, memory: 384Mi}
-                limits: {memory: 384Mi}
+              resources: {{ include "run.resources" (list .Values.schedule.resources "50m" "1" "384Mi") }}
 {{- end }}

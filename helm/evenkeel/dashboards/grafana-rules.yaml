@@ -17,7 +17,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "label_replace((max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) evenkeel_stage_recoverable_seconds{severity=\"ticket\"} or (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period) ((evenkeel_run_state{state=\"succeeded\"} == 1) unless on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 1), \"can_wait\", \"true\", \"\", \"\") or on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})))"
+        expr: "label_replace((max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) evenkeel_stage_recoverable_seconds{severity=\"ticket\"} or (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator) (evenkeel_stage_verdict) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_recoverable_seconds) <= on (namespace, name, operator) group_left () max by (namespace, name, operator) (evenkeel_skew_accepted_seconds or last_over_time(evenkeel_skew_accepted_seconds[10m]) unless on (namespace) evenkeel_monitor_last_success_timestamp_seconds)) or (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period) (((evenkeel_run_state{state=\"succeeded\"} == 1) unless on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 1) or (last_over_time(evenkeel_heal_attempts{state=~\"healing|gave_up\"}[10m]) or last_over_time(evenkeel_heal_watches_skew[10m]) == 1)), \"can_wait\", \"true\", \"\", \"\") or on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})))"
         instant: true
         range: false
     - refId: "B"
@@ -145,7 +145,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "((100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) >= 80 <= 100) and on (namespace, name, period) (evenkeel_run_state{state=\"running\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))"
+        expr: "(100 * max by (namespace, name, period, trigger) (evenkeel_heal_sla_used_ratio) or on (namespace, name, period) (100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) and on (namespace, name, period) (evenkeel_run_state{state=\"running\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) >= 80 <= 100"
         instant: true
         range: false
     - refId: "B"
@@ -177,7 +177,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "(100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 100) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))"
+        expr: "(100 * max by (namespace, name, period, trigger) (evenkeel_heal_sla_used_ratio) or on (namespace, name, period) 100 * max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) > 100"
         instant: true
         range: false
     - refId: "B"
@@ -209,7 +209,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "max by (namespace, name, period, trigger, cause, error, advice, fix) (evenkeel_run_failure) or on (namespace, name, period) ( (max by (namespace, name, period, cause, error, advice, fix) (evenkeel_run_cause) and on (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1) or on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})) unless on (namespace, name, period) evenkeel_run_current{state=~\"queued|starting|succeeded\"})"
+        expr: "max by (namespace, name, period, trigger, healing, link, cause, error, advice, fix) (evenkeel_run_failure) or on (namespace, name, period) ( (max by (namespace, name, period, cause, error, advice, fix) (evenkeel_run_cause) and on (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1) or on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_state{state=\"failed\"} == 1)) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})) unless on (namespace, name, period) (evenkeel_run_current{state=~\"queued|starting|succeeded\"} or last_over_time(evenkeel_heal_enabled[10m])))"
         instant: true
         range: false
     - refId: "B"
@@ -228,8 +228,40 @@ groups:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
     annotations:
       summary: "A run has failed."
-      description: "{{ $labels.name }} {{ $labels.period }}: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}. {{ with $labels.error }}{{ . }}{{ if not (match \"[.]$\" .) }}.{{ end }} {{ end }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ else }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
+      description: "{{ $labels.name }} {{ $labels.period }}: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}. {{ with $labels.error }}{{ . }}{{ if not (match \"[.]$\" .) }}.{{ end }} {{ end }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ else }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelRunFailed.md"
+  - uid: "EvenkeelFixNotInGit"
+    title: "EvenkeelFixNotInGit"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name, applied, values) (evenkeel_kept_fixes)"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "Error"
+    for: "0s"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "A job has a kept fix that Git does not."
+      description: "{{ $labels.name }}: {{ if eq $labels.applied \"false\" }}its later periods do not get the fix until it is in Git{{ else }}its later periods get a fix that is not in Git{{ end }}. Commit these values: {{ $labels.values }}. Run: evenkeel fixes {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      # runbook_url: "docs/runbooks/EvenkeelFixNotInGit.md"
   - uid: "EvenkeelNoExecutors"
     title: "EvenkeelNoExecutors"
     condition: "B"
@@ -255,7 +287,7 @@ groups:
         expression: "$A > 0"
     noDataState: "OK"
     execErrState: "Error"
-    for: "10m"
+    for: "20m"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
     annotations:
@@ -305,7 +337,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "max by (namespace, name, period, trigger, reason) (evenkeel_run_not_started_seconds{reason=~\"image_pull|failed\"} > 60 or evenkeel_run_not_started_seconds > 600) unless on (namespace, name, period) evenkeel_run_failure"
+        expr: "max by (namespace, name, period, trigger, reason) (evenkeel_run_not_started_seconds{reason=~\"image_pull|failed\"} > 60 or evenkeel_run_not_started_seconds{reason!=\"unschedulable\"} > 600 or evenkeel_run_not_started_seconds > 1200) unless on (namespace, name, period) evenkeel_run_failure"
         instant: true
         range: false
     - refId: "B"
@@ -337,7 +369,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "max by (namespace, name, period) (evenkeel_period_overdue_seconds) / 3600"
+        expr: "(max by (namespace, name, period) (evenkeel_period_overdue_seconds) * on (namespace, name, period) group_left (waits_for) group by (namespace, name, period, waits_for) (evenkeel_period_waiting) or on (namespace, name, period) max by (namespace, name, period) (evenkeel_period_overdue_seconds)) / 3600"
         instant: true
         range: false
     - refId: "B"
@@ -356,7 +388,7 @@ groups:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
     annotations:
       summary: "A period is past its due time and has not succeeded."
-      description: "{{ $labels.name }} {{ $labels.period }}: it was due {{ printf \"%.1f\" $values.A.Value }} hours ago. Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      description: "{{ $labels.name }} {{ $labels.period }}: it was due {{ printf \"%.1f\" $values.A.Value }} hours ago. {{ with $labels.waits_for }}It waits for {{ . }}. {{ end }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelPeriodOverdue.md"
   - uid: "EvenkeelMonitorDown"
     title: "EvenkeelMonitorDown"

@@ -37,19 +37,7 @@ spec:
     spec:
       serviceAccountName: {{ .account | default "default" }}
       automountServiceAccountToken: {{ not (empty .account) }}
-      enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 185
-        runAsGroup: 185
-        fsGroup: 185
-        seccompProfile: {type: RuntimeDefault}
-      {{- with .root.Values.image.pullSecrets }}
-      imagePullSecrets:
-        {{- range . }}
-        - name: {{ quote . }}
-        {{- end }}
-      {{- end }}
+      {{- include "evenkeel.podBasics" .root | nindent 6 }}
       containers:
         - name: {{ .name }}
           image: {{ quote .settings.image }}
@@ -94,6 +82,22 @@ spec:
 {{- if .settings.size }}
 ---
 {{ include "evenkeel.claim" (dict "root" .root "name" $name "settings" .settings) }}
+{{- end }}
+{{- end -}}
+
+{{- define "evenkeel.podBasics" -}}
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 185
+  runAsGroup: 185
+  fsGroup: 185
+  seccompProfile: {type: RuntimeDefault}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
 {{- end }}
 {{- end -}}
 

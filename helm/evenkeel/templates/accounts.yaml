@@ -2,15 +2,15 @@
 {{- $kinds := dict "batch" "jobs" "sparkoperator.k8s.io" "sparkapplications" "spark.apache.org" "sparkapplications" }}
 {{- /*
 driver:   Spark manages its executors and their settings; the sidecar reads why pods ended, and stores the run's record.
-monitor:  reads runs, and takes queued pods out of the queue.
+monitor:  watches runs, starts, heals and deletes them, keeps each job's state and history, and reads webhooks' addresses.
 schedule: reads runs, and creates them.
 on-call:  has no account. Bind it to the people who use the evenkeel command.
 */}}
 {{- $roles := dict
   "driver" (dict "pods" (concat $read (list "create" "patch" "delete" "deletecollection")) "pods/log" (list "get") "events" (list "list") "configmaps" (list "get" "list" "create" "update" "patch" "deletecollection"))
-  "monitor" (dict "pods" (list "get" "list" "patch") "configmaps" (list "list") "runs" (list "list"))
-  "schedule" (dict "pods" (list "list") "configmaps" (list "list") "runs" (list "list" "create"))
-  "on-call" (dict "pods" (concat $read (list "delete")) "pods/log" (list "get") "configmaps" (list "get" "list" "create") "runs" (concat $read (list "create" "delete")))
+  "monitor" (dict "pods" (concat $read (list "patch" "delete")) "configmaps" (concat $read (list "create" "update" "delete")) "resourcequotas" (list "list") "runs" (concat $read (list "create" "delete")))
+  "schedule" (dict "pods" (list "list") "configmaps" (list "list" "create") "runs" (list "list" "create"))
+  "on-call" (dict "pods" (concat $read (list "delete")) "pods/log" (list "get") "configmaps" (list "get" "list" "create" "update" "delete") "runs" (concat $read (list "create" "delete")))
 }}
 {{- range $name, $rights := $roles }}
 ---
@@ -22,6 +22,9 @@ metadata:
 rules:
   {{- range $resource, $verbs := omit $rights "runs" }}
   - {apiGroups: [""], resources: [{{ $resource }}], verbs: {{ toJson $verbs }}}
+  {{- end }}
+  {{- if eq $name "monitor" }}
+  - {apiGroups: [""], resources: [secrets], verbs: [get], resourceNames: {{ $.Values.monitor.secrets | default list | toJson }}}
   {{- end }}
   {{- if $rights.runs }}
   {{- range $group, $resource := $kinds }}

@@ -22,8 +22,13 @@ spec:
       expression: >-
         ['evenkeel.dev/chart', 'evenkeel.dev/values', 'evenkeel.dev/spec-hash'].filter(name,
         object.metadata.?annotations[?name].orValue('') != oldObject.metadata.?annotations[?name].orValue(''))
+    # Kueue admits a run by ending its suspension, and until then it may steer a Job's pod to its nodes.
+    - name: queued
+      expression: >-
+        object.spec.?suspend.orValue(false) != oldObject.spec.?suspend.orValue(false) ||
+        (object.kind == 'Job' && object.spec.?suspend.orValue(false))
   validations:
-    - expression: object.spec == oldObject.spec && variables.changed != ['evenkeel.dev/values', 'evenkeel.dev/spec-hash']
+    - expression: (object.spec == oldObject.spec || variables.queued) && variables.changed != ['evenkeel.dev/values', 'evenkeel.dev/spec-hash']
       messageExpression: >-
         'The run ' + object.metadata.name + ' exists, and a run never changes. ' +
         'To run the period again, raise revision, or use evenkeel rerun.'
