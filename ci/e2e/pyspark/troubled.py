@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 from pyspark.sql import SparkSession
 
@@ -31,6 +32,14 @@ match sys.argv[1]:
             "id", "if(id % 2000 > 0, 7, id) AS user_id"
         )
         clicks.repartition(4, "user_id").foreachPartition(look_up)
+    case "equipped":
+        import helper
+
+        names = spark.sparkContext.parallelize([1], 1).map(lambda _: helper.name()).collect()
+        loader = spark._jvm.Thread.currentThread().getContextClassLoader()
+        print("helper says", names, "and the jar is", loader.getResource("in-the-jar") is not None)
+        while not Path("/data/release-equipped").exists():
+            time.sleep(1)
     case _:
         print(spark.range(10).count())
 spark.stop()

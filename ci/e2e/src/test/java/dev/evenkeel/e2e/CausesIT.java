@@ -17,8 +17,7 @@ import org.junit.jupiter.api.TestMethodOrder;
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CausesIT {
-  private static final String JOB =
-      "job=custom,period=2024-01,queue=false,custom.image=evenkeel-pyspark:e2e,custom.sparkVersion=4.0.4,custom.file=local:///opt/job/troubled.py,executor.instances=1,executor.memory=512m,driver.memory=512m,";
+  private static final String JOB = Site.PYSPARK + ",period=2024-01,queue=false,";
 
   @BeforeAll
   static void start() {
@@ -27,12 +26,7 @@ class CausesIT {
     // With one core, an even stage would end no sooner.
     install("skewed", "deadline=1h,executor.cores=4");
     install("greedy", "retries=0");
-    // The JVM is the container's largest process, so the kernel kills it under either cgroup
-    // version.
-    install(
-        "hungry",
-        "conf.spark\\.task\\.maxFailures=1,conf.spark\\.executor\\.extraJavaOptions=-XX:+AlwaysPreTouch"
-            + " -XX:TieredStopAtLevel=1");
+    install("hungry", Site.HUNGRY);
     install("starved", "executor.cpuRequest=60");
   }
 

@@ -42,8 +42,8 @@ class FaultsIT {
       }
       Site.evenkeel("logs typo 2024-01").failed(3, "has no log yet", "cannot be pulled");
       Site.evenkeel("logs typo 2024-02").failed(3, "typo has no run for 2024-02 (it has 2024-01)");
-      Site.evenkeel("rerun typo 2024-02 --strategy broadcast")
-          .failed(2, "--strategy is for Evenkeel's own jobs");
+      Site.evenkeel("rerun typo 2024-01 --replace --strategy broadcast")
+          .failed(2, "is for Evenkeel's own jobs");
       assertThat(Site.awaitAlert("EvenkeelRunNotStarted", "typo").at("/labels/reason").asText())
           .isEqualTo("image_pull");
     } finally {
@@ -80,7 +80,7 @@ class FaultsIT {
         .put("token", Site.kubectl("create token evenkeel-executor").ok().strip());
     Files.writeString(kubeconfig, config.toString());
     Shell.run("evenkeel --kubeconfig " + kubeconfig + " -n " + Site.NAMESPACE + " status")
-        .failed(1, "no permission to list jobs.batch in namespace " + Site.NAMESPACE);
+        .failed(1, "no permission to list configmaps in namespace " + Site.NAMESPACE);
     Site.kubectl(
             "create rolebinding on-call --role evenkeel-on-call --serviceaccount "
                 + Site.NAMESPACE

@@ -46,7 +46,9 @@ class ManifestsIT {
             "period=2024-01",
             EVERYTHING,
             Site.QUICK + ",period=2024-02-29",
-            "schedule.enabled=true")) {
+            "schedule.enabled=true",
+            Site.QUICK
+                + ",period=2024-01-15T06,spot.enabled=true --values ci/e2e/pod-values.yaml")) {
       assertThat(Shell.feed(render("--set operator=" + operator + "," + settings), STRICTLY).ok())
           .contains("serverside-applied");
     }
@@ -89,6 +91,11 @@ class ManifestsIT {
       Shell.feed(render(settings), "kubectl apply -f -").ok();
       Shell.feed(render(settings + ",executor.instances=5"), "kubectl apply -f -")
           .failed(1, "fixed-2024-01-r1 exists", "raise revision");
+      // As Kueue does.
+      Site.kubectl(
+              "patch sparkapplications.sparkoperator.k8s.io fixed-2024-01-r1 --type=merge",
+              "--patch={\"spec\": {\"suspend\": true}}")
+          .ok();
     } finally {
       Shell.feed(render(settings), "kubectl delete -f -").ok();
     }

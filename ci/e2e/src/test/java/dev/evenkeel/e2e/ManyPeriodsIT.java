@@ -4,12 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.testing.Relay;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +43,7 @@ class ManyPeriodsIT {
     }
     assertThat(Site.succeeded("past").findValuesAsText("run"))
         .containsExactly("past-2024-01-r1-1", "past-2024-02-r1-1", "past-2024-03-r1-1");
-    assertThat(mostAtOnce("past")).isEqualTo(1);
+    assertThat(Site.mostAtOnce("past")).isEqualTo(1);
 
     Shell more = Site.evenkeel("backfill past 2024-03..2024-04");
     more.failed(1, "1 period failed");
@@ -66,7 +63,7 @@ class ManyPeriodsIT {
     assertThat(Site.succeeded("busy").findValuesAsText("run")).containsExactly("busy-2024-01-r1-1");
     assertThat(Site.kubectl("get " + Site.RUNS + " busy-2024-01-r1-1 -o json").ok())
         .contains("spark.task.maxFailures");
-    assertThat(mostAtOnce("busy")).isEqualTo(1);
+    assertThat(Site.mostAtOnce("busy")).isEqualTo(1);
   }
 
   @Test
@@ -86,7 +83,7 @@ class ManyPeriodsIT {
     Shell.feed(manifests, "kubectl apply -f -").ok();
 
     assertThat(Site.succeeded("six")).hasSize(6);
-    assertThat(mostAtOnce("six")).isEqualTo(2);
+    assertThat(Site.mostAtOnce("six")).isEqualTo(2);
   }
 
   @Test
@@ -106,30 +103,5 @@ class ManyPeriodsIT {
     assertThat(Site.succeeded("daily").findValuesAsText("period")).containsExactly(period);
     assertThat(Site.evenkeel("schedule daily").ok()).contains("Nothing to start");
     Site.awaitSeries("absent(ALERTS{alertname='EvenkeelPeriodOverdue', name='daily'})");
-  }
-
-  /** From the times at which each driver's pod got its node, and at which its driver ended. */
-  private static long mostAtOnce(String name) {
-    List<List<Instant>> spans =
-        Site.drivers(name)
-            .valueStream()
-            .map(
-                pod ->
-                    Stream.of(
-                            "/status/startTime",
-                            "/status/containerStatuses/0/state/terminated/finishedAt")
-                        .map(time -> Instant.parse(pod.at(time).asText()))
-                        .toList())
-            .toList();
-    return spans.stream()
-        .mapToLong(
-            span ->
-                spans.stream()
-                    .filter(
-                        other ->
-                            !other.get(0).isAfter(span.get(0)) && other.get(1).isAfter(span.get(0)))
-                    .count())
-        .max()
-        .orElseThrow();
   }
 }

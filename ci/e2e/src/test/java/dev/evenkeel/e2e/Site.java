@@ -11,6 +11,7 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,20 @@ final class Site {
   /** Values for the job without Spark. */
   static final String QUICK =
       "job=custom,custom.image=evenkeel-quick:e2e,custom.file=local:///opt/job.py";
+
+  /**
+   * Values for somebody's own PySpark job, with one small executor. Its argument says what it does.
+   */
+  static final String PYSPARK =
+      "job=custom,custom.image=evenkeel-pyspark:e2e,custom.sparkVersion=4.0.4,custom.file=local:///opt/job/troubled.py,executor.instances=1,executor.memory=512m,driver.memory=512m";
+
+  /**
+   * The JVM is then the container's largest process, so the kernel kills it under either cgroup
+   * version.
+   */
+  static final String HUNGRY =
+      "custom.args={hungry},conf.spark\\.task\\.maxFailures=1,conf.spark\\.executor\\.extraJavaOptions=-XX:+AlwaysPreTouch"
+          + " -XX:TieredStopAtLevel=1";
 
   private static final String NODE =
       requireNonNullElse(System.getenv("KIND_CLUSTER_NAME"), "evenkeel") + "-control-plane";
@@ -122,6 +137,50 @@ final class Site {
 
   static Shell install(String release, String settings, Object... more) {
     return helm("upgrade --install " + release + " helm/evenkeel-run " + values(settings), more);
+  }
+
+  static void apply(String yaml) {
+    Shell.feed(yaml, "kubectl -n " + NAMESPACE + " apply -f -").ok();
+  }
+
+  /** Sets how many of a server's pods there are, and waits until that is so. */
+  static void scale(String server, int replicas) {
+    kubectl("scale deployment/evenkeel-" + server + " --replicas=" + replicas).ok();
+    patiently().until(() -> pods("app.kubernetes.io/name=evenkeel-" + server).size() == replicas);
+    kubectl("rollout status deployment/evenkeel-" + server).ok();
+  }
+
+  /** Waits until the driver of a run has succeeded or failed, and returns which. */
+  static String awaitDriver(String run) {
+    return patiently()
+        .alias(run)
+        .until(
+            () ->
+                pods("evenkeel.dev/role=driver,evenkeel.dev/run=" + run)
+                    .at("/0/status/phase")
+                    .asText(),
+            phase -> phase.matches("Succeeded|Failed"));
+  }
+
+  /** From the times at which each driver's pod got its node, and at which its driver ended. */
+  static long mostAtOnce(String name) {
+    List<List<Instant>> spans = drivers(name).valueStream().map(Site::span).toList();
+    return spans.stream()
+        .mapToLong(
+            span ->
+                spans.stream()
+                    .filter(
+                        other ->
+                            !other.get(0).isAfter(span.get(0)) && other.get(1).isAfter(span.get(0)))
+                    .count())
+        .max()
+        .orElseThrow();
+  }
+
+  static List<Instant> span(JsonNode pod) {
+    return Stream.of("/status/startTime", "/status/containerStatuses/0/state/terminated/finishedAt")
+        .map(time -> Instant.parse(pod.at(time).asText()))
+        .toList();
   }
 
   static ConditionFactory patiently() {
