@@ -39,7 +39,10 @@ DEMOGRAPHICS = 20_000
 
 
 def load(file):
-    table = spark.read.parquet(str(file))
+    # Spark's queries know this column by an older name.
+    table = spark.read.parquet(str(file)).withColumnRenamed(
+        "c_last_review_date_sk", "c_last_review_date"
+    )
     for column in table.columns:
         if column in HOT:
             hot = f.pmod(f.hash(*table.columns[:4], f.lit(column)), f.lit(100)) < 55

@@ -85,13 +85,12 @@ public final class Exporter {
       faults.attempt("serve /metrics on " + listen, () -> page.serve(listen));
     }
     pod.ifPresent(PodEvidence::watchExecutors);
-    Optional.ofNullable(options.archive())
-        .ifPresent(
-            archive ->
-                CompletableFuture.runAsync(
-                    () ->
-                        faults.attempt(
-                            "delete old archives", () -> archive.prune(clock.instant()))));
+    Archive archive = options.archive();
+    if (archive != null) {
+      // Now and not at the end, when the sidecar has only seconds.
+      new Thread(() -> faults.attempt("delete old archives", () -> archive.prune(clock.instant())))
+          .start();
+    }
     do {
       try {
         faults.attempt("report the run", () -> report(poll()));

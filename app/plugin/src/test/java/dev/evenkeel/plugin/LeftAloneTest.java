@@ -75,6 +75,15 @@ class LeftAloneTest {
     expect(
         "one task wrote all the rows", () -> spark.sql("SELECT max(id)" + oneFile).collectAsList());
     expect(SPLIT, () -> spark.sql("SELECT max(md5(string(id)))" + oneFile).collectAsList());
+    // Query 13 of TPC-H, in which Spark's union asks the merged results how they are partitioned.
+    expect(
+        SPLIT,
+        () ->
+            spark
+                .sql(
+                    "SELECT n, count(*) FROM (SELECT k, count(id) AS n FROM range(99) c(k) LEFT"
+                        + " JOIN orders USING (k) GROUP BY k) GROUP BY n")
+                .collectAsList());
     Dataset<Row> joined = spark.table("j");
     expect(SPLIT, () -> joined.groupBy("id").count().show(1));
     expect("go on to an RDD", () -> joined.select("id").queryExecution().toRdd().count());

@@ -67,8 +67,8 @@ final class RandomQuery {
     String n = hot ? "if(%s, %s, %s)".formatted(hotRows, value, cold) : cold;
     String name = "t" + tables.size();
     tables.add(
-        ("%s AS (SELECT %s AS k0, %s if(id %% 9 = 0, null, id %% %d) AS v, concat('t', id %% 11) AS"
-                + " t FROM (SELECT id, %s AS n FROM range(0, %d, 1, %d) WHERE %s))")
+        ("%s AS (SELECT %s AS k0, %s if(id %% 9 = 0, null, id %% %s) AS v, concat('t', id %% 11) AS"
+                + " t FROM (SELECT id, %s AS n FROM range(0, %s, 1, %s) WHERE %s))")
             .formatted(
                 name,
                 "if(n IS NULL, null, " + key.get(0) + ")",

@@ -40,7 +40,7 @@ class QuotaIT {
         kind: ResourceQuota
         metadata: {name: room}
         spec:
-          hard: {requests.memory: %dMi, requests.cpu: 50, limits.cpu: 50, limits.memory: 50Gi}
+          hard: {requests.memory: %sMi, requests.cpu: 50, limits.cpu: 50, limits.memory: 50Gi}
         ---
         apiVersion: v1
         kind: LimitRange

@@ -42,7 +42,7 @@ public record Doctor(List<Check> checks) {
           try {
             check.accept(inspection);
           } catch (Inspection.NotAllowed e) {
-            inspection.skipped(e.getMessage(), "Run doctor as an administrator of the cluster.");
+            inspection.skipped(Failure.reason(e), "Run doctor as an administrator of the cluster.");
           } catch (Failure e) {
             inspection.fault(e.getMessage(), "");
           }
