@@ -25,7 +25,6 @@ COMMON = {
     "spark.master": "local[4]",
     "spark.driver.host": "127.0.0.1",
     "spark.ui.enabled": "false",
-    "spark.eventLog.enabled": "true",
     "spark.sql.shuffle.partitions": "16",
     "spark.sql.adaptive.coalescePartitions.enabled": "false",
 }
@@ -87,7 +86,7 @@ CASES = {
     ),
     "python_error": Case("job_error", ": KeyError: 'order 0'"),
     "damaged_file": Case("bad_input", "orders.parquet"),
-    "terminated": Case("unknown", "shut down while job 0 was running"),
+    "terminated": Case("killed", "while job 0 was running"),
     "skewed_join": Case(
         "data_skew",
         "SortMergeJoin",
@@ -164,17 +163,12 @@ def two_hosts(folder):
 
 
 def run(job, conf, folder):
-    """Returns the job's exit code and the analysis of its event log."""
-    events = folder / "events"
-    events.mkdir(parents=True)
-    settings = COMMON | conf | {"spark.eventLog.dir": events.as_uri()}
-    command = [
-        SPARK / "spark-submit",
-        *(f"--conf={key}={value}" for key, value in settings.items()),
-    ]
-    with process(
-        [*command, HERE / "jobs.py", job], folder / "driver.log", env=ENVIRONMENT
-    ) as driver:
+    """Returns the job's exit code and the analysis that submit wrote."""
+    folder.mkdir()
+    report = folder / "report.json"
+    settings = (f"--conf={key}={value}" for key, value in (COMMON | conf).items())
+    command = [EVENKEEL, "submit", "--report", report, "--", *settings, HERE / "jobs.py", job]
+    with process(command, folder / "driver.log", env=ENVIRONMENT) as driver:
         deadline = time.monotonic() + 300
         while (
             driver.poll() is None
@@ -182,10 +176,7 @@ def run(job, conf, folder):
             and time.monotonic() < deadline
         ):
             time.sleep(0.2)
-    printed = subprocess.run(
-        [EVENKEEL, "analyze", events, "--json"], check=True, stdout=subprocess.PIPE
-    )
-    return driver.returncode, json.loads(printed.stdout)
+    return driver.returncode, json.loads(report.read_text())
 
 
 def longest_task(report):
@@ -204,7 +195,8 @@ def faults(job, case, folder, conf):
     name = top["verdict" if slow else "cause"]
     words = f"{top['operator']}: {top['evidence']}" if slow else top["evidence"]
     print(f"  {first['state']}, {name}: {words}", flush=True)
-    fixes = [fix["conf"] for fix in top["fixes"] if fix["conf"]]
+    # ci/plugin/fixes proves the strategy auto.
+    fixes = [fix["conf"] for fix in top["fixes"] if fix["conf"] and "strategy" not in fix]
     if name != case.says or case.words not in words:
         yield f"expected {case.says} with '{case.words}'"
     elif len(fixes) != len(case.fixes) or any(
