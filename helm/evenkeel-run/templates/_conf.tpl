@@ -3,7 +3,6 @@
 {{- $conf := dict
   "spark.eventLog.enabled" "true"
   "spark.eventLog.dir" "file:/var/evenkeel"
-  "spark.eventLog.logStageExecutorMetrics" "true"
   "spark.executor.metrics.pollingInterval" "1s"
   "spark.ui.port" "4040"
   "spark.authenticate" "true"

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.evenkeel.model.AtomicFile;
+import dev.evenkeel.testing.Events;
 import dev.evenkeel.testing.Postgres;
 import dev.evenkeel.testing.S3Server;
 import java.net.InetAddress;
@@ -54,6 +55,13 @@ class S3IT {
       assertThat(log).startsWith("s3a://lake/counts/eventlog");
       assertThat(call(environment, "analyze " + log).out())
           .contains("evenkeel sql 2024-01", "succeeded");
+      Files.write(dir.resolve("app-1"), new Events().start(2).end(0).take());
+      call(
+          environment,
+          "export --once --event-log app-1 --job a --period 2024-01 --run a-2024-01-r1"
+              + " --archive-root s3a://lake/runs");
+      assertThat(call(environment, "history a --archive s3://lake/runs").out())
+          .containsPattern("2024-01 +r1 +succeeded");
       assertThat(call(environment, "expire --output s3a://lake/out --older-than 0s").out())
           .contains("Expired 0 snapshots");
       Launch.run(dir, environment, "rollback", "--output", "s3a://lake/out", "--period", "2024-01")

@@ -138,7 +138,7 @@ public final class FakeCluster implements Cluster {
             1,
             "",
             List.of(causes),
-            new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, 200 * Size.MB, null),
+            new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, null),
             List.of()));
     end(id, causes.length == 0 ? "Complete" : "Failed");
   }

@@ -54,8 +54,7 @@ record RunView(
         run.work().inputBytes(),
         requireNonNullElse(facts.rowsWritten(), footprint.rowsWritten()),
         run.coreHours(),
-        footprint.peakExecutorHeap(),
-        footprint.peakDriverHeap(),
+        footprint.peakHeap(),
         hotKeys().stream().findFirst().orElse(null));
   }
 

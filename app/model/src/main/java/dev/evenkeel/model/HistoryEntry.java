@@ -24,7 +24,6 @@ public record HistoryEntry(
     @Nullable Long rowsWritten,
     @Nullable Double coreHours,
     @Nullable Long peakMemoryBytes,
-    @Nullable Long peakDriverMemoryBytes,
     Cause.@Nullable Kind cause,
     @Nullable HotKey hotKey,
     @Nullable String fix) {
@@ -51,7 +50,6 @@ public record HistoryEntry(
         used.map(Usage::rowsWritten).filter(rows -> rows > 0).orElse(null),
         used.map(Usage::coreHours).orElse(null),
         used.map(Usage::peakExecutorHeapBytes).filter(bytes -> bytes > 0).orElse(null),
-        used.map(Usage::peakDriverHeapBytes).filter(bytes -> bytes > 0).orElse(null),
         causes.isEmpty() ? null : causes.get(0).cause(),
         used.map(Usage::hotKey).orElse(null),
         subject.fix().isEmpty() ? null : subject.fix());

@@ -15,5 +15,4 @@ public record Usage(
     long rowsWritten,
     double coreHours,
     long peakExecutorHeapBytes,
-    long peakDriverHeapBytes,
     @Nullable HotKey hotKey) {}

@@ -96,6 +96,27 @@ class CausesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "4.2.0, k8s://a, 4, true",
+    "4.1.4, k8s://a, 4, false",
+    "4.2.0, yarn, 4, false",
+    "4.2.0, k8s://a, 1, false"
+  })
+  void sparksOwnRemedyIsOfferedWhereItExistsAndCanHelp(
+      String version, String master, int cores, boolean offered) {
+    Timeline log =
+        started("spark.master=" + master, "spark.executor.cores=" + cores)
+            .event(0, "LogStart", "'Spark Version':'" + version + "'");
+    log.task(0, 0, 2, 1, 0, HEAP).failed(2, ABORTED + "OutOfMemoryError").end(2);
+
+    List<Fix> fixes = log.analyze(dir).causes().get(0).fixes();
+
+    assertThat(fixes.get(0).flags()).isEqualTo("--conf spark.executor.memory=2g");
+    assertThat(fixes.get(fixes.size() - 1).flags().endsWith("recoveryMode.enabled=true"))
+        .isEqualTo(offered);
+  }
+
   @Test
   void memoryComesBeforeTheLostShuffleDataThatFollowsFromIt() {
     Timeline log = started().removed(1, "1", "Command exited with code 52");

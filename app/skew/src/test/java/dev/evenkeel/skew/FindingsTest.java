@@ -3,15 +3,22 @@ package dev.evenkeel.skew;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Severity;
+import dev.evenkeel.model.SkewedStage;
 import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Restarts;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.CoreUse;
 import dev.evenkeel.skew.stages.Load;
 import dev.evenkeel.skew.stages.Paging;
+import dev.evenkeel.skew.stages.PlanReview;
+import dev.evenkeel.skew.stages.Sampling;
+import dev.evenkeel.skew.stages.ShuffleSample;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
+import dev.evenkeel.skew.stages.StageId;
 import dev.evenkeel.skew.stages.Task;
 import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.skew.stages.Verdict;
@@ -243,5 +250,62 @@ class FindingsTest {
     assertThat(Finding.in(run.withRunning(List.of(live))))
         .extracting(Finding::recoverableMs, Finding::severity)
         .containsExactly(tuple(recoverable, severity));
+  }
+
+  @Test
+  void aRestartIsEstimatedFromWhatTheFinishedTasksTookForEachRow() {
+    Application run = new Timeline().executor(0, "1", 4).stage(30, 0, 4).analyze(dir).application();
+    Load typical = new Load(4000, 1000, 1000);
+    Spread spread =
+        new Spread(4, typical, typical, new Task(3, "1", "", 100_000, 9000, 100_000, 0, 0), 0);
+    ShuffleSample sample =
+        new ShuffleSample(
+            "k",
+            List.of(new HotKey("k", "7", 400_000, 0.9)),
+            false,
+            0,
+            "",
+            new PlanReview(false, 4, ""));
+    long start = run.startMs() + 30_000;
+    Stage live =
+        new Stage(
+            new StageId(0, 0),
+            "join",
+            "",
+            "",
+            RunState.RUNNING,
+            "",
+            start,
+            100_000,
+            new Work(3, 12_000, 3000, 0, 3000, 0, 0, 0),
+            new Stage.Mishaps(0, 0, 0, 0, 0, null),
+            spread,
+            new CoreUse(start, start + 100_000, 112_000, 0),
+            Verdict.DATA_SKEW,
+            null,
+            run.settings(),
+            new Sampling(Sampling.Origin.QUERY, List.of(sample)),
+            List.of());
+
+    SkewedStage.Restart restart = Restarts.in(run.withRunning(List.of(live))).get(0).restart();
+
+    // At half of 4 ms, the hot rows take 800 s. Of those 100 have passed, and four cores would
+    // share them.
+    assertThat(List.of(restart.waitMs(), restart.repeatMs(), restart.fixedMs()))
+        .containsExactly(700_000L, 90_000L, 203_000L);
+    assertThat(restart.fix().flags()).isEqualTo("--strategy auto");
+  }
+
+  @Test
+  void theCostCountsEveryCoreForAsLongAsItWasHeld() {
+    Timeline log =
+        new Timeline("spark.driver.cores=2")
+            .executor(0, "1", 4)
+            .executor(900, "2", 4)
+            .removed(1800, "2", "idle");
+
+    Application run = log.end(3600).analyze(dir).application();
+
+    assertThat(run.coreHours()).isEqualTo(2 + 4 + 1);
   }
 }

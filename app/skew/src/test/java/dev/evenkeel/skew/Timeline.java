@@ -199,7 +199,7 @@ final class Timeline {
     }
   }
 
-  private Timeline event(double at, String type, String fields) {
+  Timeline event(double at, String type, String fields) {
     return raw(at, "SparkListener" + type, fields);
   }
 

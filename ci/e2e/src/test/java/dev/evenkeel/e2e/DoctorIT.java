@@ -76,7 +76,7 @@ class DoctorIT {
                 + Site.NAMESPACE
                 + "/evenkeel-prometheus:9090");
 
-    doctor.failed(4);
+    doctor.failed(4, "faults");
     assertThat(doctor.out())
         .contains(
             "It does not scrape evenkeel-monitor in " + ELSEWHERE,

@@ -49,7 +49,7 @@ class HealingIT {
             .asText());
 
     assertThat(Site.awaitDriver("feed-2024-01-r1-1")).isEqualTo("Succeeded");
-    assertThat(Site.succeeded("feed").at("/0/healing/text").asText())
+    assertThat(Site.succeeded("feed").at("/0/healing_note").asText())
         .isEqualTo("It was healed by --conf " + OVERHEAD + "=896m for container_killed.");
     assertThat(Site.runs("feed")).hasSize(2);
     assertThat(

@@ -112,7 +112,6 @@ public final class ArchivedHistory {
                 * (double) durationMs
                 / (double) Duration.ofHours(1).toMillis(),
             0,
-            0,
             hotKey.isObject() ? Json.read(hotKey.toString(), HotKey.class) : null);
     return HistoryEntry.of(
         new HistoryEntry.Subject(

@@ -57,6 +57,7 @@ public final class FixesReport {
                 .toList());
   }
 
+  /** Spark measures neither an overhead's use nor the driver's heap between stages. */
   private static Optional<String> unneeded(SettingFix fix, List<HistoryEntry> history) {
     Instant since = requireNonNullElse(fix.since(), Instant.MAX);
     List<HistoryEntry> later =
@@ -70,20 +71,12 @@ public final class FixesReport {
                     Size.tryParseMemory(fix.value())
                         .filter(now -> now.compareTo(size) > 0)
                         .isPresent());
-    if (!fix.setting().matches("spark\\.(driver|executor)\\.memory")
-        || before.isEmpty()
-        || later.size() < RUNS) {
+    if (!fix.setting().equals("spark.executor.memory") || before.isEmpty() || later.size() < RUNS) {
       return Optional.empty();
     }
     long peak =
         later.subList(later.size() - RUNS, later.size()).stream()
-            .mapToLong(
-                entry ->
-                    requireNonNullElse(
-                        fix.setting().contains("driver")
-                            ? entry.peakDriverMemoryBytes()
-                            : entry.peakMemoryBytes(),
-                        Long.MAX_VALUE))
+            .mapToLong(entry -> requireNonNullElse(entry.peakMemoryBytes(), Long.MAX_VALUE))
             .max()
             .orElseThrow();
     return (double) peak > FULL * (double) before.get().bytes()

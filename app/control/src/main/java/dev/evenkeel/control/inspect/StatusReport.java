@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs as a table or as JSON. */
@@ -45,11 +44,10 @@ public final class StatusReport {
       @Nullable String error,
       List<Cause> causes,
       @Nullable String fixCommand,
-      List<Dependencies.Wait> waitsFor,
-      @Nullable HealingEntry healing,
+      List<String> waitsFor,
+      Healing.@Nullable State healing,
+      @Nullable String healingNote,
       @Nullable String historyServerUrl) {}
-
-  record HealingEntry(Healing.State state, int attempts, String text) {}
 
   /** The public JSON fields of a job that has kept fixes or accepted skews. */
   record JobEntry(
@@ -81,12 +79,11 @@ public final class StatusReport {
     boolean current = runs.isCurrent(run);
     String error =
         dependencies.blocker(run).map(StartBlocker::message).orElseGet(() -> run.error(now));
-    Optional<HealingEntry> healing =
+    Optional<Healing> healing =
         Optional.of(run)
             .filter(runs::isCurrent)
             .map(any -> new Healing(runs, any, now))
-            .filter(any -> any.state() != Healing.State.IDLE)
-            .map(any -> new HealingEntry(any.state(), any.attempts().size(), any.describe()));
+            .filter(any -> any.state() != Healing.State.IDLE);
     Entry entry =
         new Entry(
             run.name(),
@@ -102,8 +99,11 @@ public final class StatusReport {
             error.isEmpty() ? null : error,
             causes.causes(),
             current ? causes.command().orElse(null) : null,
-            current && error.isEmpty() ? dependencies.waits(run) : List.of(),
-            healing.orElse(null),
+            current && error.isEmpty()
+                ? dependencies.waits(run).stream().map(Object::toString).toList()
+                : List.of(),
+            healing.map(Healing::state).orElse(null),
+            healing.map(Healing::describe).orElse(null),
             runs.historyServerLink(run).orElse(null));
     document.runs().add(entry);
 
@@ -112,14 +112,10 @@ public final class StatusReport {
       text += (text.isEmpty() ? run.id() + ": " : "  Error: ") + error + "\n";
     }
     if (!entry.waitsFor().isEmpty()) {
-      text +=
-          run.id()
-              + " waits for "
-              + entry.waitsFor().stream().map(Object::toString).collect(Collectors.joining(" and "))
-              + ".\n";
+      text += run.id() + " waits for " + String.join(" and ", entry.waitsFor()) + ".\n";
     }
     if (healing.isPresent()) {
-      text += (text.isEmpty() ? run.id() + ": " : "  ") + healing.get().text() + "\n";
+      text += (text.isEmpty() ? run.id() + ": " : "  ") + healing.get().describe() + "\n";
     }
     if (entry.historyServerUrl() != null && current && run.phase() == Phase.FAILED) {
       text += "  Spark UI: " + entry.historyServerUrl() + "\n";

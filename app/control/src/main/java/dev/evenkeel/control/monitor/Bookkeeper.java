@@ -12,7 +12,9 @@ import dev.evenkeel.model.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Brings a job's {@link JobState} up to date with what its runs show. */
 record Bookkeeper(Cluster cluster) implements Chore {
@@ -31,8 +33,14 @@ record Bookkeeper(Cluster cluster) implements Chore {
   public boolean tend(Runs runs, String job, Instant now) {
     List<SettingFix> ended =
         runs.state(job).fixes().isEmpty() ? List.of() : new KeptFixes(runs, job).ended();
+    Set<String> holders =
+        runs.holders().stream()
+            .filter(holder -> holder.name().equals(job))
+            .map(Run::uid)
+            .collect(Collectors.toSet());
     Consumer<JobState> update =
         state -> {
+          state.released().retainAll(holders);
           state.fixes().removeAll(ended);
           runs.of(job).forEach(run -> learnFrom(run, state, now));
           state.accepted().removeIf(skew -> !skew.holdsAt(now));

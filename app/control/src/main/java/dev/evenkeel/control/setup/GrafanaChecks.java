@@ -39,7 +39,7 @@ final class GrafanaChecks {
     }
     look.otherwise(
         grafanas.isEmpty()
-            ? "The cluster has none, and the alerts need none."
+            ? "None was found, and the alerts need none."
             : "Its sidecar loads the dashboards" + (alerts ? " and the rules." : "."));
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.ApiServer;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.operators.RunSpec;
 import dev.evenkeel.control.runs.Demand;
 import dev.evenkeel.control.runs.DriverPod;
 import dev.evenkeel.model.Labels;
@@ -59,11 +60,12 @@ final class PodChecks {
     look.jobs()
         .forEach(
             (name, job) -> {
+              RunSpec spec = job.specFor("evenkeel-doctor");
               ObjectNode pod = JsonNodeFactory.instance.objectNode();
               pod.putObject("metadata")
                   .put("generateName", "evenkeel-doctor-")
-                  .set("labels", Models.json(job.spec().driverPod().getMetadata().getLabels()));
-              pod.set("spec", Models.json(Demand.driverPod(job.spec())));
+                  .set("labels", Models.json(spec.driverPod().getMetadata().getLabels()));
+              pod.set("spec", Models.json(Demand.driverPod(spec)));
               ApiServer.Answer answer =
                   look.request("POST", Resource.POD.path(look.namespace()) + "?dryRun=All", pod);
               // A quota that is full now has room later.

@@ -71,9 +71,6 @@ public enum EventType {
                       "Shuffle Write Metrics",
                       Shape.of("Shuffle Bytes Written", "Shuffle Records Written"))
                   .with("Output Metrics", Shape.of("Records Written")))),
-  EXECUTOR_METRICS(
-      "SparkListenerStageExecutorMetrics",
-      Shape.of("Executor ID").with("Executor Metrics", Shape.of("JVMHeapMemory"))),
   SQL_START(
       "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",
       plan().with("description", Shape.of()).with("modifiedConfigs", settings())),

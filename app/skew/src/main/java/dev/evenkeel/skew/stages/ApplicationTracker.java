@@ -44,7 +44,8 @@ public final class ApplicationTracker implements EventListener {
   private String id = "";
   private String name = "";
   private Work work = Work.NONE;
-  private Footprint footprint = Footprint.NONE;
+  private long peakHeap;
+  private long rowsWritten;
   private long startMs;
   private long stageCount;
   private long closedWithLostEvents;
@@ -119,10 +120,6 @@ public final class ApplicationTracker implements EventListener {
         stage(event).taskStarted(info, cluster);
       }
       case TASK_END -> taskEnded(event);
-      case EXECUTOR_METRICS ->
-          footprint =
-              footprint.withHeap(
-                  event.path("Executor ID").asText(), event.path("Executor Metrics"));
       case SHUFFLE_SAMPLED, PLAN_REVIEWED -> {}
     }
   }
@@ -202,12 +199,11 @@ public final class ApplicationTracker implements EventListener {
     boolean cold =
         cluster.taskEnded(
             info.path("Executor ID").asText(), info.path("Task ID").asLong(), launchMs, finishMs);
-    footprint =
-        footprint.withHeap(info.path("Executor ID").asText(), event.path("Task Executor Metrics"));
+    peakHeap =
+        Math.max(peakHeap, event.path("Task Executor Metrics").path("JVMHeapMemory").asLong());
     if (reason.path("Reason").asText().equals("Success")) {
-      footprint =
-          footprint.plusWritten(
-              event.path("Task Metrics").path("Output Metrics").path("Records Written").asLong());
+      rowsWritten +=
+          event.path("Task Metrics").path("Output Metrics").path("Records Written").asLong();
     }
     StageId stageId = idOf(event);
     Symptom symptom = incidents.taskEnded(reason, stageId);
@@ -318,7 +314,7 @@ public final class ApplicationTracker implements EventListener {
         stages,
         stageCount,
         work,
-        footprint.withSlotMs(cluster.slotMsUntil(cluster.nowMs())),
+        new Footprint(cluster.slotMsUntil(cluster.nowMs()), peakHeap, rowsWritten),
         worstRatio,
         incidents.snapshot(starved, lostEvents()),
         thresholds);
