@@ -39,7 +39,10 @@
 {{- if .Values.exporter.hashKeys }}{{ $_ := set $conf "spark.evenkeel.hashKeys" "true" }}{{ end -}}
 {{- if not .Values.plugin.enabled }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
 {{- with .Values.custom.jars }}{{ $_ := set $conf "spark.jars" (join "," .) }}{{ end -}}
-{{- with .Values.custom.pyFiles }}{{ $_ := set $conf "spark.submit.pyFiles" (join "," .) }}{{ end -}}
+{{- with .Values.custom.pyFiles -}}
+{{- /* In client mode, Spark puts a local:// file on the driver's Python path, and not on the executors'. */ -}}
+{{- $_ := set $conf "spark.submit.pyFiles" (regexReplaceAll "(^|,)local:" (join "," .) (ternary "${1}file:" "${0}" (eq $.Values.operator "none"))) -}}
+{{- end -}}
 {{- $text := dict -}}
 {{- range list $conf .Values.conf (include "run.pluginStrategy" . | fromJson) -}}
 {{- range $key, $value := . -}}

@@ -308,4 +308,16 @@ class FindingsTest {
 
     assertThat(run.coreHours()).isEqualTo(2 + 4 + 1);
   }
+
+  @Test
+  void thePeakHeapIsReadFromShortTasksToo() {
+    Timeline log = new Timeline().executor(0, "1", 1).stage(0, 0, 1);
+    log.event(
+        1,
+        "TaskEnd",
+        "'Stage ID':0,'Task Info':{'Launch Time':1,'Finish Time':2},'Task Executor"
+            + " Metrics':{'JVMHeapMemory':77,'JVMOffHeapMemory':9}");
+
+    assertThat(log.end(2).analyze(dir).application().footprint().peakHeap()).isEqualTo(77);
+  }
 }

@@ -2,9 +2,7 @@ package dev.evenkeel.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.testing.Relay;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,19 +86,5 @@ class PlatformIT {
         .ok();
 
     assertThat(Site.ended("slow").at("/0/causes/0/cause").asText()).isEqualTo("deadline_exceeded");
-  }
-
-  @Test
-  void aKubeconfigsServerNameIsWhatTheCertificateMustHave() throws IOException {
-    ObjectNode config = (ObjectNode) Shell.run("kubectl config view --raw --minify -o json").json();
-    Path file = dir.resolve("kubeconfig");
-
-    for (String name : List.of("kubernetes.default", "wrong.invalid")) {
-      config.withObject("/clusters/0/cluster").put("tls-server-name", name);
-      Files.writeString(file, config.toString());
-      assertThat(Site.evenkeel("status --kubeconfig", file).exit())
-          .as(name)
-          .isEqualTo(Shell.run("kubectl get namespaces --kubeconfig", file).exit());
-    }
   }
 }

@@ -40,6 +40,7 @@ class PodValuesIT {
         .ok();
 
     Site.patiently()
+        .failFast(() -> Site.drivers("equipped").findValuesAsText("phase").contains("Failed"))
         .until(
             () ->
                 Site.kubectl(

@@ -51,7 +51,11 @@ public final class KubernetesCluster implements Cluster, ApiServer {
     config.setConnectionTimeout(TIMEOUT_MS);
     config.setRequestTimeout(TIMEOUT_MS);
     config.setRequestRetryBackoffLimit(1);
-    client = new KubernetesClientBuilder().withConfig(config).build();
+    KubernetesClientBuilder builder = new KubernetesClientBuilder();
+    if (!requireNonNullElse(config.getTlsServerName(), "").isEmpty()) {
+      builder.withHttpClientFactory(new NamedServer(config));
+    }
+    client = builder.withConfig(config).build();
     this.namespace = namespace;
   }
 

@@ -6,13 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.evenkeel.testing.Programs;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +37,11 @@ class KubeconfigTest {
 
   @BeforeEach
   void start() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    serve(HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
+  }
+
+  private void serve(HttpServer unstarted) {
+    server = unstarted;
     server.createContext(
         "/",
         exchange -> {
@@ -97,6 +110,55 @@ class KubeconfigTest {
     assertThat(log.size()).isZero();
   }
 
+  @Test
+  void aCertificateIsCheckedAgainstTheKubeconfigsServerName() throws Exception {
+    File store = dir.resolve("keys.p12").toFile();
+    assertThat(
+            Programs.failureOf(
+                List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                    "-genkeypair",
+                    "-keyalg",
+                    "EC",
+                    "-alias",
+                    "a",
+                    "-dname",
+                    "CN=kube.test",
+                    "-ext",
+                    "SAN=dns:kube.test",
+                    "-storepass",
+                    "secret",
+                    "-keystore",
+                    store.toString())))
+        .isEmpty();
+    KeyStore keys = KeyStore.getInstance(store, "secret".toCharArray());
+    Files.writeString(
+        dir.resolve("ca.pem"),
+        "-----BEGIN CERTIFICATE-----\n"
+            + Base64.getMimeEncoder().encodeToString(keys.getCertificate("a").getEncoded())
+            + "\n-----END CERTIFICATE-----\n");
+    KeyManagerFactory managers = KeyManagerFactory.getInstance("PKIX");
+    managers.init(keys, "secret".toCharArray());
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(managers.getKeyManagers(), null, null);
+    HttpsServer secure =
+        HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+    server.stop(0);
+    serve(secure);
+    String cluster =
+        "server: 'https://localhost:"
+            + secure.getAddress().getPort()
+            + "', certificate-authority: ca.pem, tls-server-name: ";
+
+    try (Cluster right = connect(cluster + "kube.test", "token: a");
+        Cluster wrong = connect(cluster + "other.test", "token: a")) {
+      assertThat(right.get(Resource.POD, "a")).isPresent();
+      assertThatThrownBy(() -> wrong.get(Resource.POD, "a"))
+          .hasMessageContaining("subject alternative");
+    }
+  }
+
   private void program(String script) throws IOException {
     assertThat(
             Files.writeString(dir.resolve("sign-in"), "#!/bin/sh\n" + script + "\n")
@@ -113,16 +175,20 @@ class KubeconfigTest {
   }
 
   private Cluster connect(String user) throws IOException {
+    return connect("server: 'http://127.0.0.1:" + server.getAddress().getPort() + "'", user);
+  }
+
+  private Cluster connect(String cluster, String user) throws IOException {
     Path file =
         Files.writeString(
             dir.resolve("config"),
             """
             current-context: a
             contexts: [{name: a, context: {cluster: a, user: a}}]
-            clusters: [{name: a, cluster: {server: "http://127.0.0.1:%s"}}]
+            clusters: [{name: a, cluster: {%s}}]
             users: [{name: a, user: {%s}}]
             """
-                .formatted(server.getAddress().getPort(), user));
+                .formatted(cluster, user));
     return KubernetesCluster.connect(new ClusterAddress(file, null, null));
   }
 }

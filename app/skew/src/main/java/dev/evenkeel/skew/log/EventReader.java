@@ -40,9 +40,13 @@ public final class EventReader {
   private static final byte[] LAUNCH_TIME = "\"Launch Time\":".getBytes(UTF_8);
   private static final byte[] FINISH_TIME = "\"Finish Time\":".getBytes(UTF_8);
 
+  /** Of an executor's many metrics, only this first one is needed. */
+  private static final byte[] HEAP_OF_TASK =
+      "\"Task Executor Metrics\":{\"JVMHeapMemory\":".getBytes(UTF_8);
+
   /** Most of a large log's bytes are in these fields of its task events, and few are needed. */
   private static final List<byte[]> UNUSED_OF_TASK =
-      Stream.of("\"Accumulables\":[", "\"Task Executor Metrics\":{", "\"Push Based Shuffle\":{")
+      Stream.of("\"Accumulables\":[", "\"Push Based Shuffle\":{")
           .map(opening -> opening.getBytes(UTF_8))
           .toList();
 
@@ -91,6 +95,7 @@ public final class EventReader {
   private void line(Lines line) throws IOException {
     if (line.startsWith(TASK_END) && !wantsMetrics(line)) {
       UNUSED_OF_TASK.forEach(line::empty);
+      line.emptyAfterNumber(HEAP_OF_TASK);
     }
     try (JsonParser parser = JSON.createParser(line)) {
       JsonToken first = parser.nextToken();

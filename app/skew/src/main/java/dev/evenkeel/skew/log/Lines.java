@@ -38,7 +38,21 @@ final class Lines extends InputStream {
    * has been read in. Matching brackets is several times faster than a parser's skipping of tokens.
    */
   void empty(byte[] opening) {
+    dropUntilBracket(after(opening));
+  }
+
+  /**
+   * The same for an object, but it keeps the whole number that ends {@code opening}'s first field.
+   */
+  void emptyAfterNumber(byte[] opening) {
     int content = after(opening);
+    while (content >= 0 && content < limit && Character.isDigit(buffer[content])) {
+      content++;
+    }
+    dropUntilBracket(content);
+  }
+
+  private void dropUntilBracket(int content) {
     int close = content < 0 ? -1 : closingBracket(content);
     if (close >= 0) {
       // The line's head moves up to the bracket: it is shorter than its tail.
