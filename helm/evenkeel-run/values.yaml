@@ -153,6 +153,7 @@ custom:
   # The jar's main class.
   mainClass: ""
   # More Python files or ZIPs, and more jars, each an address such as local:///opt/job/helpers.zip.
+  # A local Python file replaces the executors' PYTHONPATH. If your image sets one, repeat it under env.
   pyFiles: []
   jars: []
   # The job's arguments. Those in args, above, follow them.

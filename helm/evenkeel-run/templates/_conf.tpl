@@ -40,8 +40,14 @@
 {{- if not .Values.plugin.enabled }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
 {{- with .Values.custom.jars }}{{ $_ := set $conf "spark.jars" (join "," .) }}{{ end -}}
 {{- with .Values.custom.pyFiles -}}
-{{- /* In client mode, Spark puts a local:// file on the driver's Python path, and not on the executors'. */ -}}
-{{- $_ := set $conf "spark.submit.pyFiles" (regexReplaceAll "(^|,)local:" (join "," .) (ternary "${1}file:" "${0}" (eq $.Values.operator "none"))) -}}
+{{- $_ := set $conf "spark.submit.pyFiles" (join "," .) -}}
+{{- /* Spark puts a local:// file on the driver's Python path, and not on the executors'. */ -}}
+{{- $path := list -}}
+{{- range . -}}
+{{- $file := regexReplaceAll "^local:/+" . "/" -}}
+{{- if ne $file . }}{{ $path = append $path (ternary (dir $file) $file (hasSuffix ".py" $file)) }}{{ end -}}
+{{- end -}}
+{{- with $path }}{{ $_ = set $conf "spark.executorEnv.PYTHONPATH" (append . (get $.Values.env "PYTHONPATH") | compact | uniq | join ":") }}{{ end -}}
 {{- end -}}
 {{- $text := dict -}}
 {{- range list $conf .Values.conf (include "run.pluginStrategy" . | fromJson) -}}

@@ -9,6 +9,7 @@ import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.model.Strategy;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -63,5 +64,18 @@ class PluginChartTest {
                 PlannedRun.repeating(
                     runs, first.name(), first.period(), new RunOverrides(Strategy.AUTO, Map.of())))
         .hasMessageContaining("--strategy auto needs Evenkeel's plugin");
+  }
+
+  @Test
+  void localPythonFilesAreOnTheExecutorsPathToo() {
+    JsonNode conf =
+        Chart.render(
+                "{period: '2024-01', job: custom, env: {PYTHONPATH: /app}, custom: {image: a, file:"
+                    + " a.py, pyFiles: ['local:///x/a.py', 'local:///y/b.zip', 's3a://c/d.zip']}}")
+            .object()
+            .at("/spec/sparkConf");
+
+    assertThat(conf.path("spark.executorEnv.PYTHONPATH").asText()).isEqualTo("/x:/y/b.zip:/app");
+    assertThat(conf.path("spark.submit.pyFiles").asText()).endsWith(",s3a://c/d.zip");
   }
 }
