@@ -64,6 +64,43 @@ class DoctorIT {
     }
   }
 
+  /** The Deployment has no pod. Its sidecar has the variables that Grafana's chart gives it. */
+  @Test
+  void itKnowsWhichNamespacesGrafanasSidecarReads() {
+    Site.ensure();
+    String grafana =
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: evenkeel-grafana-rules}
+        ---
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: grafana, labels: {app.kubernetes.io/name: grafana}}
+        spec:
+          replicas: 0
+          selector: {matchLabels: {app: grafana}}
+          template:
+            metadata: {labels: {app: grafana}}
+            spec:
+              containers:
+                - name: grafana-sc-alerts
+                  image: sidecar
+                  env: [{name: LABEL, value: grafana_alert}, {name: NAMESPACE, value: %s}]
+        """;
+    String fault = "No sidecar loads the alert rules";
+
+    try {
+      Site.apply(grafana.formatted("monitoring"));
+      assertThat(Site.evenkeel("doctor").out()).contains(fault);
+      Site.apply(grafana.formatted("ALL"));
+      assertThat(Site.evenkeel("doctor").out()).contains("grafana: ").doesNotContain(fault);
+    } finally {
+      Site.kubectl("delete deployment/grafana configmap/evenkeel-grafana-rules --ignore-not-found")
+          .ok();
+    }
+  }
+
   @Test
   void itAsksPrometheusItselfWhetherItScrapesTheNamespace() {
     Site.ensure();

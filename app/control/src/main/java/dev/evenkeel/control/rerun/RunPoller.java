@@ -87,7 +87,7 @@ public final class RunPoller {
                   .filter(candidate -> candidate.id().equals(id))
                   .findFirst()
                   .orElseThrow(() -> Failure.run(id + " was deleted."));
-          progress.step(id + " is " + run.phase());
+          progress.step(id + (run.phase().isOver() ? " has " : " is ") + run.phase());
           if (wanted.test(run)) {
             return Optional.of(run);
           } else if (run.phase() == Phase.QUEUED && !runs.isCurrent(run)) {
