@@ -112,7 +112,9 @@ class SqlJobTest {
     String events = Files.createDirectory(dir.resolve("events")).toString();
 
     run(
-            query("SELECT date, sum(id) OVER (PARTITION BY upper(login)) n FROM clicks"),
+            query(
+                "SELECT date, sha2(string(id + sum(id) OVER (PARTITION BY upper(login))), 256) n"
+                    + " FROM clicks"),
             "--verify",
             "--conf",
             "spark.eventLog.enabled=true",
