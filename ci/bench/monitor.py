@@ -132,7 +132,8 @@ def measure():
     add_jobs(range(2, JOBS))
     print(f"With {JOBS * DAYS:,} runs, the monitor is ready after {start_monitor():.0f} s.")
     time.sleep(30)
-    before, cpu = lists(), cpu_seconds()
+    # kubectl exec lists pods itself, so it stays outside the counted time.
+    cpu, before = cpu_seconds(), lists()
     time.sleep(IDLE_SECONDS)
     listed, cpu = lists() - before, cpu_seconds() - cpu
     peak = int(re.search(r"VmHWM:\s+(\d+)", in_monitor("/proc/1/status"))[1]) // 1024

@@ -23,6 +23,10 @@ class GrafanaSchemaTest {
     assertThat(errors("dashboard", "Dashboard", dashboard)).isEmpty();
     assertThat(dashboard.get("panels")).isNotEmpty();
     for (JsonNode panel : dashboard.get("panels")) {
+      if (panel.get("type").asText().equals("row")) {
+        assertThat(errors("dashboard", "RowPanel", panel)).isEmpty();
+        continue;
+      }
       assertThat(errors(panel.get("type").asText(), "Options", panel.get("options"))).isEmpty();
       for (JsonNode target : panel.get("targets")) {
         assertThat(errors("prometheus", "Dataquery", target)).isEmpty();
