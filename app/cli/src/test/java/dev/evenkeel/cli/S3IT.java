@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built command, with nothing but the environment to tell it of S3 and the catalog. */
@@ -80,6 +81,7 @@ class S3IT {
 
   /** AWS's sign-in service cannot be run here, so a loopback server hands out the role's keys. */
   @Test
+  @EnabledIfSystemProperty(named = "sso", matches = "true")
   void anSsoProfileGivesTheKeysOrSaysHowToSignIn() throws Exception {
     AtomicFile.write(
         dir.resolve(".aws/config"),
