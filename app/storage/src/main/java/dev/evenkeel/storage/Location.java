@@ -16,9 +16,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FutureIO;
 
 /** A path on a Hadoop file system, with the operations that jobs need. */
 public record Location(FileSystem fs, Path path) {
@@ -83,6 +86,15 @@ public record Location(FileSystem fs, Path path) {
     }
   }
 
+  /** Like {@link #moveOver}, but on S3 it leaves this file, to be deleted with its whole folder. */
+  public void replace(Location target) throws IOException {
+    if (isOnS3()) {
+      S3.copyOver(this, target);
+    } else {
+      moveOver(target);
+    }
+  }
+
   public Optional<FileStatus> status() throws IOException {
     try {
       return Optional.of(fs.getFileStatus(path));
@@ -111,8 +123,30 @@ public record Location(FileSystem fs, Path path) {
   }
 
   public String read() throws IOException {
+    return new String(readBytes(), UTF_8);
+  }
+
+  public byte[] readBytes() throws IOException {
     try (InputStream in = fs.open(path)) {
-      return new String(in.readAllBytes(), UTF_8);
+      return in.readAllBytes();
+    }
+  }
+
+  /** Opens a listed file to read small parts of it, without asking S3 for its status again. */
+  public FSDataInputStream open(FileStatus status) throws IOException {
+    return isOnS3()
+        ? FutureIO.awaitFuture(
+            fs.openFile(path)
+                .withFileStatus(status)
+                .opt(Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY, "random")
+                .build())
+        : fs.open(path);
+  }
+
+  /** Writes the file, which on S3 takes one request. On a disk, a kill may leave a part of it. */
+  public void writeBytes(byte[] content) throws IOException {
+    try (OutputStream out = isOnS3() ? S3.create(this) : fs.create(path, true)) {
+      out.write(content);
     }
   }
 
@@ -121,9 +155,7 @@ public record Location(FileSystem fs, Path path) {
     if (local().isPresent()) {
       AtomicFile.write(local().get(), text);
     } else {
-      try (OutputStream out = fs.create(path, true)) {
-        out.write(text.getBytes(UTF_8));
-      }
+      writeBytes(text.getBytes(UTF_8));
     }
   }
 

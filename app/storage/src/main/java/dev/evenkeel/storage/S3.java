@@ -1,6 +1,9 @@
 package dev.evenkeel.storage;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
+import org.apache.hadoop.fs.s3a.Constants;
 import org.apache.hadoop.fs.s3a.Invoker;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.apache.hadoop.fs.s3a.S3ARetryPolicy;
@@ -9,6 +12,12 @@ import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
 /** What S3 needs beyond Hadoop's file system interface. */
 final class S3 {
   private S3() {}
+
+  /** Leaves out the listing by which Hadoop makes sure that no folder has the file's name. */
+  static OutputStream create(Location file) throws IOException {
+    FSDataOutputStreamBuilder<?, ?> builder = file.fs().createFile(file.path());
+    return builder.overwrite(true).opt(Constants.FS_S3A_CREATE_PERFORMANCE, true).build();
+  }
 
   /** Copies on the server, which replaces the target in one step. A rename would refuse to. */
   static void copyOver(Location source, Location target) throws IOException {

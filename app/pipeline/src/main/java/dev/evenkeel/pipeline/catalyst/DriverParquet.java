@@ -1,6 +1,7 @@
 package dev.evenkeel.pipeline.catalyst;
 
 import dev.evenkeel.storage.Location;
+import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,15 +10,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.parquet.hadoop.util.HadoopOutputFile;
+import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
@@ -30,7 +33,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
 
-/** Writes and reads Parquet files on the driver, with Spark's own encoding of rows. */
+/** Makes and reads Parquet files in the driver's memory, with Spark's own encoding of rows. */
 public final class DriverParquet {
   /** Spark's encoders take no defaults: its file format sets these for them. */
   private static final Map<String, String> SETTINGS =
@@ -56,10 +59,11 @@ public final class DriverParquet {
     conf.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), schema.json());
   }
 
-  public void write(Location file, List<Row> rows) throws IOException {
+  public byte[] encode(List<Row> rows) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
     Function1<Object, Object> encode = CatalystTypeConverters.createToCatalystConverter(schema);
     try (ParquetWriter<InternalRow> writer =
-        new Builder(HadoopOutputFile.fromPath(file.path(), conf))
+        new Builder(MemoryFiles.output(file))
             .withConf(conf)
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .build()) {
@@ -67,13 +71,14 @@ public final class DriverParquet {
         writer.write((InternalRow) encode.apply(row));
       }
     }
+    return file.toByteArray();
   }
 
-  public List<Row> read(Location file) throws IOException {
+  public List<Row> decode(byte[] file) throws IOException {
     Function1<Object, Object> decode = CatalystTypeConverters.createToScalaConverter(schema);
     List<Row> rows = new ArrayList<>();
     try (ParquetReader<InternalRow> reader =
-        ParquetReader.builder(new ParquetReadSupport(), file.path()).withConf(conf).build()) {
+        new ReaderBuilder(MemoryFiles.input(file), conf).build()) {
       for (InternalRow row = reader.read(); row != null; row = reader.read()) {
         rows.add((Row) decode.apply(row));
       }
@@ -102,6 +107,18 @@ public final class DriverParquet {
             : new ParquetToSparkSchemaConverter(SQLConf.get())
                 .convert(footer.getSchema())
                 .asNullable());
+  }
+
+  /** Parquet's other builders parse Hadoop's default settings again for every file. */
+  private static final class ReaderBuilder extends ParquetReader.Builder<InternalRow> {
+    ReaderBuilder(InputFile file, Configuration conf) {
+      super(file, new HadoopParquetConfiguration(conf));
+    }
+
+    @Override
+    protected ReadSupport<InternalRow> getReadSupport() {
+      return new ParquetReadSupport();
+    }
   }
 
   private static final class Builder extends ParquetWriter.Builder<InternalRow, Builder> {

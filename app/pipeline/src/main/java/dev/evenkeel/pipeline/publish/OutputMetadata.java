@@ -61,16 +61,20 @@ final class OutputMetadata {
   }
 
   Optional<Owner> owner() throws IOException {
-    if (output.status().filter(FileStatus::isFile).isPresent()) {
-      throw Failure.input("The output " + output + " is a file. Name a folder.");
+    Location file = resolve("owner.json");
+    if (file.status().isEmpty()) {
+      if (output.status().filter(FileStatus::isFile).isPresent()) {
+        throw Failure.input("The output " + output + " is a file. Name a folder.");
+      }
+      return Optional.empty();
     }
-    Optional<JsonNode> stored = read(resolve("owner.json"), JsonNode.class);
-    if (stored.isPresent()
-        && stored.get().path("format_version").asInt() > RunReport.FORMAT_VERSION) {
+    String text = file.read();
+    if (parse(file, text, JsonNode.class).path("format_version").asInt()
+        > RunReport.FORMAT_VERSION) {
       throw Failure.input(
           "The output " + output + " was written by a newer Evenkeel. Upgrade this one.");
     }
-    return read(resolve("owner.json"), Owner.class);
+    return Optional.of(parse(file, text, Owner.class));
   }
 
   /** Records the owner of a new output. Of two different first runs at once, one is refused. */
@@ -175,11 +179,12 @@ final class OutputMetadata {
   }
 
   static <T> Optional<T> read(Location file, Class<T> type) throws IOException {
-    if (file.status().isEmpty()) {
-      return Optional.empty();
-    }
+    return file.status().isEmpty() ? Optional.empty() : Optional.of(parse(file, file.read(), type));
+  }
+
+  private static <T> T parse(Location file, String text, Class<T> type) throws IOException {
     try {
-      return Optional.of(Json.read(file.read(), type));
+      return Json.read(text, type);
     } catch (JsonProcessingException e) {
       throw Failure.input(file + " is damaged", e);
     }

@@ -5,6 +5,7 @@ import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.storage.Location;
+import dev.evenkeel.storage.Parallel;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -81,23 +82,39 @@ record ParquetLayout(Location output, String column, OutputMetadata outputMetada
   @Override
   public void replace(Workspace workspace, Staging.Written written, RunReport report)
       throws IOException {
+    Set<LocalDate> existing = Set.copyOf(days(workspace.period()));
     Set<LocalDate> days = new TreeSet<>(written.files().keySet());
-    days.addAll(days(workspace.period()));
-    for (LocalDate day : days) {
-      Location folder = folder(day);
-      List<FileStatus> files = written.files().getOrDefault(day, List.of());
-      if (files.isEmpty()) {
-        workspace.step("removing " + day);
-        folder.delete();
-        continue;
+    days.addAll(existing);
+    Parallel.Work<LocalDate, LocalDate> replace =
+        day -> {
+          replaceDay(
+              workspace, day, written.files().getOrDefault(day, List.of()), existing.contains(day));
+          return day;
+        };
+    if (output.isOnS3()) {
+      Parallel.map(days, replace);
+    } else {
+      for (LocalDate day : days) {
+        replace.apply(day);
       }
-      List<String> old = names(folder.list());
-      for (int i = 0; i < files.size(); i++) {
-        workspace.step("replacing " + day);
-        output.at(files.get(i).getPath()).moveOver(folder.resolve(part(i)));
-      }
-      deleteSurplus(workspace, folder, old, files.size());
     }
+  }
+
+  private void replaceDay(
+      Workspace workspace, LocalDate day, List<FileStatus> files, boolean exists)
+      throws IOException {
+    Location folder = folder(day);
+    if (files.isEmpty()) {
+      workspace.step("removing " + day);
+      folder.delete();
+      return;
+    }
+    List<String> old = exists ? names(folder.list()) : List.of();
+    for (int i = 0; i < files.size(); i++) {
+      workspace.step("replacing " + day);
+      output.at(files.get(i).getPath()).replace(folder.resolve(part(i)));
+    }
+    deleteSurplus(workspace, folder, old, files.size());
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.evenkeel.pipeline.catalyst.Datasets;
 import dev.evenkeel.pipeline.catalyst.DriverParquet;
 import dev.evenkeel.pipeline.catalyst.StagedParquet;
 import dev.evenkeel.storage.Location;
+import dev.evenkeel.storage.Parallel;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ record Staging(Location folder, String column, Format format) {
             : writeDistributed(((Result.Distributed) result).rows());
     Map<String, LocalDate> allowed =
         period.days().stream().collect(Collectors.toMap(this::folderName, day -> day));
-    SortedMap<LocalDate, List<FileStatus>> files = new TreeMap<>();
+    List<LocalDate> days = new ArrayList<>();
     for (FileStatus entry : folder.list()) {
       String name = entry.getPath().getName();
       if (entry.isDirectory() && name.contains("=")) {
@@ -58,9 +59,12 @@ record Staging(Location folder, String column, Format format) {
                   + ", so nothing was published. Keep to rows from :period_start up to, but not"
                   + " including, :period_end.");
         }
-        files.put(day, visible(folder.at(entry.getPath())));
+        days.add(day);
       }
     }
+    SortedMap<LocalDate, List<FileStatus>> files = new TreeMap<>();
+    Parallel.map(days, day -> Map.entry(day, visible(folder.resolve(folderName(day)))))
+        .forEach(day -> files.put(day.getKey(), day.getValue()));
     return new Written(files, readBack);
   }
 
@@ -106,21 +110,29 @@ record Staging(Location folder, String column, Format format) {
           .add(RowFactory.create(values.toArray()));
     }
     DriverParquet parquet = new DriverParquet(folder.fs().getConf(), stored);
-    List<Row> readBack = new ArrayList<>();
+    Map<LocalDate, byte[]> encoded = new TreeMap<>();
     for (Map.Entry<LocalDate, List<Row>> day : byDay.entrySet()) {
-      Location file =
-          folder
-              .resolve(folderName(day.getKey()))
-              .resolve(
-                  "part-00000" + (format == Format.PARQUET ? StagedParquet.ENDING : ".parquet"));
-      parquet.write(file, day.getValue());
-      for (Row row : parquet.read(file)) {
+      encoded.put(day.getKey(), parquet.encode(day.getValue()));
+    }
+    List<Row> readBack = new ArrayList<>();
+    for (Map.Entry<LocalDate, byte[]> day : Parallel.map(encoded.entrySet(), this::store)) {
+      for (Row row : parquet.decode(day.getValue())) {
         List<Object> values = new ArrayList<>(CollectionConverters.asJava(row.toSeq()));
         values.add(position, day.getKey());
         readBack.add(RowFactory.create(values.toArray()));
       }
     }
     return new Result.Held(held.schema(), readBack);
+  }
+
+  /** Writes a day's file, and gives its content as read back. */
+  private Map.Entry<LocalDate, byte[]> store(Map.Entry<LocalDate, byte[]> day) throws IOException {
+    Location file =
+        folder
+            .resolve(folderName(day.getKey()))
+            .resolve("part-00000" + (format == Format.PARQUET ? StagedParquet.ENDING : ".parquet"));
+    file.writeBytes(day.getValue());
+    return Map.entry(day.getKey(), file.readBytes());
   }
 
   private String source() {

@@ -50,7 +50,7 @@ final class Workspace implements Closeable {
   }
 
   /** Announces a change to the output, and refuses it if the lock has been lost. */
-  void step(String what) throws IOException {
+  synchronized void step(String what) throws IOException {
     progress.update(what);
     lock.requireHeld();
   }
