@@ -14,6 +14,7 @@ import dev.evenkeel.pipeline.input.Scan;
 import dev.evenkeel.pipeline.input.Source;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,15 +46,21 @@ final class DatedFacts {
     this.table = table;
     this.period = period;
     this.fields = fields;
+    Source.oneOfEachShape(table.sources()).forEach(source -> source.require(fields));
+    Map<List<String>, Optional<String>> dateColumns = new HashMap<>();
     for (Source source : table.sources()) {
-      source.require(fields);
-      sort(source);
+      sort(
+          source,
+          dateColumns.computeIfAbsent(source.file().columns(), all -> table.dateColumn(source)));
     }
+    datedByColumn.forEach(
+        (column, sources) ->
+            Source.oneOfEachShape(sources)
+                .forEach(source -> source.require(List.of(dateField(column)))));
   }
 
-  private void sort(Source source) {
+  private void sort(Source source, Optional<String> column) {
     Folders folders = source.folders();
-    Optional<String> column = table.dateColumn(source);
     boolean folderDecides = folders.replacesDateColumn() || table.isDatedAsNamed(source);
     if (source.namedDate() != null && (folderDecides || column.isEmpty())) {
       if (!period.contains(source.namedDate())) {
@@ -73,7 +80,6 @@ final class DatedFacts {
       datedByName.add(source);
       datedTwice.computeIfAbsent(column.get(), name -> new ArrayList<>()).add(source);
     } else {
-      source.require(List.of(dateField(column.get())));
       datedByColumn.computeIfAbsent(column.get(), name -> new ArrayList<>()).add(source);
     }
   }

@@ -11,6 +11,7 @@ import dev.evenkeel.pipeline.input.JoinKey;
 import dev.evenkeel.pipeline.input.NativeReading;
 import dev.evenkeel.pipeline.input.ReadOptions;
 import dev.evenkeel.pipeline.input.Scan;
+import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.input.TextEncoding;
 import dev.evenkeel.pipeline.publish.Owner;
 import dev.evenkeel.pipeline.run.Groups;
@@ -47,11 +48,12 @@ final class TotalsJob implements Job {
     dimension = InputTable.find(roots.get(1), null, dimensionFields(anyKey), options, roots);
     options.requireDateColumn(
         facts.isDatedAsNamed()
-            || facts.sourcesOrSamples().stream()
+            || Source.oneOfEachShape(facts.sourcesOrSamples()).stream()
                 .anyMatch(source -> facts.dateColumn(source).isPresent()));
     key = JoinKey.resolve(anyKey, facts, dimension);
     datedFacts = new DatedFacts(facts, period, Totals.factFields(job, key));
-    dimension.sources().forEach(source -> source.require(dimensionFields(key)));
+    Source.oneOfEachShape(dimension.sources())
+        .forEach(source -> source.require(dimensionFields(key)));
   }
 
   @Override

@@ -60,7 +60,11 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
         .files()
         .forEach(file -> TlcNames.of(file).ifPresent(name -> names.put(file.location(), name)));
     List<Source> all = found.sourcesOrSamples();
-    all.forEach(source -> require(source, names.containsKey(source.file().location())));
+    List<Source> shapes = Source.oneOfEachShape(all);
+    shapes.forEach(TripFiles::requireColumns);
+    all.stream()
+        .filter(source -> !names.containsKey(source.file().location()))
+        .forEach(TripFiles::requireClearFolders);
     boolean chosenByName = !names.isEmpty() && choosesByName(found.listing());
     Service service =
         wanted != null
@@ -68,15 +72,18 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
             : only(
                 chosenByName
                     ? names.values().stream().flatMap(name -> name.service().stream())
-                    : all.stream().map(TripFiles::serviceOf),
+                    : shapes.stream().map(TripFiles::serviceOf),
                 input);
-    if (chosenByName || all.stream().noneMatch(source -> serviceOf(source) == service)) {
-      requireAll(all, service);
+    if (chosenByName || shapes.stream().noneMatch(source -> serviceOf(source) == service)) {
+      requireAll(shapes, service);
     }
+    Map<List<String>, Service> services = new HashMap<>();
     InputTable own =
         found.skipping(
             source ->
-                Optional.of(serviceOf(source))
+                Optional.of(
+                        services.computeIfAbsent(
+                            source.file().columns(), columns -> serviceOf(source)))
                     .filter(other -> other != service)
                     .map(other -> "it has the columns of " + other + " trips"));
     return new TripFiles(
@@ -127,7 +134,7 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
     return !listing.isOneFile() && !listing.isDated();
   }
 
-  private static void require(Source source, boolean hasTlcName) {
+  private static void requireColumns(Source source) {
     DataFile file = source.file();
     if (file.columns().stream().anyMatch(COORDINATE::matches)
         && file.columns().stream().noneMatch(FIELDS.get(1)::matches)) {
@@ -137,8 +144,11 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
               + " be totalled by zone. Use TLC's Parquet files from 2011 on.");
     }
     source.require(FIELDS);
+  }
+
+  private static void requireClearFolders(Source source) {
     Optional<String> unclear = source.folders().notUnderstood();
-    if (unclear.isPresent() && !hasTlcName) {
+    if (unclear.isPresent()) {
       throw source.notUnderstood(unclear.get());
     }
   }

@@ -7,6 +7,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
@@ -36,15 +37,18 @@ public final class ListedFiles implements FileIndex {
 
   /** The stored columns, and then the partition columns. */
   public Dataset<Row> readParquet(SparkSession spark, StructType stored) {
+    return relation(spark, stored, new ParquetFileFormat());
+  }
+
+  /** The same for another format. */
+  public Dataset<Row> read(SparkSession spark, StructType stored, RowFormat format) {
+    return relation(spark, stored, format);
+  }
+
+  private Dataset<Row> relation(SparkSession spark, StructType stored, FileFormat format) {
     return spark.baseRelationToDataFrame(
         new HadoopFsRelation(
-            this,
-            partitionSchema,
-            stored,
-            Option.empty(),
-            new ParquetFileFormat(),
-            Map$.MODULE$.empty(),
-            spark));
+            this, partitionSchema, stored, Option.empty(), format, Map$.MODULE$.empty(), spark));
   }
 
   @Override

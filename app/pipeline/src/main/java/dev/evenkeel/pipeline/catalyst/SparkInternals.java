@@ -32,6 +32,11 @@ public final class SparkInternals {
     return new ParquetToSparkSchemaConverter(spark.sessionState().conf()).convert(stored);
   }
 
+  /** The most input that Spark gives one task. */
+  public static long bytesPerTask(SparkSession spark) {
+    return spark.sessionState().conf().filesMaxPartitionBytes();
+  }
+
   /** The columns as they stand in the database's {@code CREATE TABLE}. */
   public static String columnDefinitions(JdbcDialect dialect, StructType schema) {
     return JdbcUtils.schemaString(dialect, schema, false, Option.empty());

@@ -1,5 +1,7 @@
 package dev.evenkeel.pipeline.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.evenkeel.storage.Location;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -49,6 +51,15 @@ final class Compression {
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
+    }
+  }
+
+  /** Whether it is neither packed nor UTF-16 or UTF-32, whose first bytes hold 0xFE. */
+  static boolean isPlainUtf8(Location file) throws IOException {
+    try (InputStream in = new BufferedInputStream(file.fs().open(file.path()))) {
+      return signature(in).isEmpty()
+          && !BY_NAME.matcher(file.name()).matches()
+          && new String(in.readNBytes(4), ISO_8859_1).indexOf(0xFE) < 0;
     }
   }
 

@@ -11,18 +11,9 @@ import org.apache.hadoop.fs.FileStatus;
 public record CsvFile(
     Location location, FileStatus status, char separator, long headerLine, List<String> columns)
     implements DataFile {
-  void requireFitting(CsvRow row) {
-    if (row.overfull()) {
-      throw Failure.input(
-          "Line "
-              + row.line()
-              + " of "
-              + location
-              + " has more values than the header has columns. Put quotes around a value that holds"
-              + " '"
-              + separator
-              + "'.");
-    }
+  /** Its address, as executors know it. */
+  String path() {
+    return status.getPath().toString();
   }
 
   CsvLayout layout(List<Field> fields) {
@@ -39,9 +30,9 @@ public record CsvFile(
    */
   public List<CsvRow> rows(List<Field> fields, int maxRows) {
     List<CsvRow> rows = new ArrayList<>();
-    try (CsvRecords records = new CsvRecords(location, layout(fields))) {
+    try (CsvRecords records = new CsvRecords(location, layout(fields), CsvPart.WHOLE)) {
       for (CsvRow row = records.next(); row != null; row = records.next()) {
-        requireFitting(row);
+        records.requireFitting(row);
         if (rows.size() == maxRows) {
           throw Failure.input(
               location

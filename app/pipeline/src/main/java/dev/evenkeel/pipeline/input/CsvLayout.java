@@ -16,6 +16,18 @@ record CsvLayout(
     List<Field> fields,
     List<Integer> positions)
     implements Serializable {
+  /** The same for some of the fields, by their names. */
+  CsvLayout only(List<String> names) {
+    List<Integer> chosen =
+        names.stream().map(fields.stream().map(Field::name).toList()::indexOf).toList();
+    return new CsvLayout(
+        separator,
+        headerLine,
+        header,
+        chosen.stream().map(fields::get).toList(),
+        chosen.stream().map(positions::get).toList());
+  }
+
   String columnOf(int field) {
     return header.get(positions.get(field));
   }

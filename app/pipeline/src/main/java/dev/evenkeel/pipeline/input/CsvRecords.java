@@ -2,7 +2,6 @@ package dev.evenkeel.pipeline.input;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.storage.Location;
@@ -23,20 +22,25 @@ final class CsvRecords implements AutoCloseable {
 
   private final Location file;
   private final CsvLayout layout;
-  private final CsvReader<CsvRecord> reader;
-  private final Iterator<CsvRecord> records;
+  private final long linesBefore;
+  private final CsvReader<CsvCells> reader;
+  private final Iterator<CsvCells> records;
   private final Set<String> names;
 
   /** Whether the last row was a single number or date. */
   private boolean afterValue;
 
-  CsvRecords(Location file, CsvLayout layout) {
+  CsvRecords(Location file, CsvLayout layout, CsvPart part) {
     this.file = file;
     this.layout = layout;
+    linesBefore = part.linesBefore();
     names = new HashSet<>(layout.header());
     try {
       reader =
-          parser(layout.separator()).allowUnclosedQuote(false).ofCsvRecord(Compression.open(file));
+          parser(layout.separator())
+              .allowUnclosedQuote(false)
+              .detectBomHeader(part.start() == 0)
+              .build(new CsvCells(layout, first -> names.contains(name(first))), part.open(file));
     } catch (IOException e) {
       throw Failure.input("Cannot read " + file, e);
     }
@@ -59,30 +63,49 @@ final class CsvRecords implements AutoCloseable {
   @Nullable CsvRow next() {
     try {
       while (records.hasNext()) {
-        CsvRecord record = records.next();
-        if (record.getStartingLineNumber() > layout.headerLine()
-            && filledFrom(record, 0)
-            && !repeatsHeader(record)) {
-          afterValue = record.getFieldCount() == 1 && CsvHeader.isValue(record.getField(0));
-          return row(record);
+        CsvCells record = records.next();
+        long line = linesBefore + record.line();
+        if (line > layout.headerLine() && record.isFilled() && !repeatsHeader(record, line)) {
+          afterValue = record.count() == 1 && CsvHeader.isValue(record.get(0));
+          return row(record, line);
         }
       }
       return null;
     } catch (CsvParseException | UncheckedIOException e) {
-      throw Failure.input(file + " is cut off or damaged", e);
+      String counted =
+          linesBefore == 0 ? "" : " (counting lines from the one after line " + linesBefore + ")";
+      throw Failure.input(file + " is cut off or damaged" + counted, e);
     }
   }
 
-  private CsvRow row(CsvRecord record) {
-    for (int i = 0; i < record.getFieldCount(); i++) {
-      refuseSwallowedRows(record.getField(i), record.getStartingLineNumber());
+  private CsvRow row(CsvCells record, long line) {
+    if (record.swallowsRows()) {
+      throw Failure.input(
+          "Line "
+              + line
+              + " of "
+              + file
+              + " opens a quote that runs over the following rows. Close or remove it.");
     }
     List<String> cells = new ArrayList<>(layout.positions().size());
     for (int position : layout.positions()) {
-      cells.add(position < record.getFieldCount() ? trim(record.getField(position)) : "");
+      cells.add(trim(record.get(position)));
     }
-    return new CsvRow(
-        record.getStartingLineNumber(), cells, filledFrom(record, layout.header().size()));
+    return new CsvRow(line, cells, record.isOverfull());
+  }
+
+  void requireFitting(CsvRow row) {
+    if (row.overfull()) {
+      throw Failure.input(
+          "Line "
+              + row.line()
+              + " of "
+              + file
+              + " has more values than the header has columns. Put quotes around a value that holds"
+              + " '"
+              + layout.separator()
+              + "'.");
+    }
   }
 
   /** The parser keeps the quotes of a cell that follows a space, as in {@code 1, "Queens"}. */
@@ -93,45 +116,22 @@ final class CsvRecords implements AutoCloseable {
     return quoted ? text.substring(1, text.length() - 1) : text;
   }
 
-  /** Two stray quotes would otherwise hide every row between them in one cell. */
-  private void refuseSwallowedRows(String cell, long line) {
-    if ((cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0)
-        && cell.chars().filter(c -> c == layout.separator()).count()
-            >= layout.header().size() - 1) {
-      throw Failure.input(
-          "Line "
-              + line
-              + " of "
-              + file
-              + " opens a quote that runs over the following rows. Close or remove it.");
-    }
-  }
-
-  private static boolean filledFrom(CsvRecord record, int first) {
-    for (int i = first; i < record.getFieldCount(); i++) {
-      if (!record.getField(i).isBlank()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /**
    * Files joined with {@code cat} have a header in the middle. Only an exact copy is one, and in a
    * file of one column only if the rows around it are no words.
    */
-  private boolean repeatsHeader(CsvRecord record) {
+  private boolean repeatsHeader(CsvCells record, long line) {
     List<String> header = layout.header();
-    if (record.getFieldCount() != header.size() || !names.contains(name(record.getField(0)))) {
+    if (record.asHeader().isEmpty()) {
       return false;
     }
-    List<String> cells = record.getFields().stream().map(CsvRecords::name).toList();
+    List<String> cells = record.asHeader().stream().map(CsvRecords::name).toList();
     if (cells.equals(header)) {
-      return header.size() > 1 || afterValue || record.getField(0).startsWith("\uFEFF");
+      return header.size() > 1 || afterValue || record.get(0).startsWith("\uFEFF");
     } else if (names.size() > 2 && names.equals(new HashSet<>(cells))) {
       throw Failure.input(
           "Line "
-              + record.getStartingLineNumber()
+              + line
               + " of "
               + file
               + " is a second header with the columns in another order. Split the file there.");

@@ -1,28 +1,18 @@
 package dev.evenkeel.pipeline.input;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.evenkeel.pipeline.catalyst.RowFormat;
 import dev.evenkeel.storage.Location;
-import java.io.Serializable;
-import java.util.Arrays;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaSparkContext;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
-import org.apache.spark.util.TaskCompletionListener;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Reads CSV files. One file is one task: a quoted field or gzip rules out starting in the middle.
- */
+/** Reads CSV files as a table. */
 final class CsvScan {
   private CsvScan() {}
 
@@ -32,51 +22,39 @@ final class CsvScan {
       List<Source> sources,
       List<Field> fields,
       FolderColumns folders,
-      CsvValues.Rules rules) {
+      CsvValues.Rules rules,
+      CsvParts parts) {
     StructType schema = new StructType();
     for (Field field : fields) {
       schema = schema.add(field.name(), field.type().sparkType());
     }
-    for (StructField column : folders.schema().fields()) {
-      schema = schema.add(column);
+    Map<List<Object>, CsvLayout> shared = new HashMap<>();
+    Map<String, CsvLayout> layouts = new HashMap<>();
+    for (CsvFile file : files(sources)) {
+      layouts.put(
+          file.path(),
+          shared.computeIfAbsent(
+              List.of(file.separator(), file.headerLine(), file.columns()),
+              header -> file.layout(fields)));
     }
-    List<FileTask> tasks =
-        sources.stream()
-            .map(
-                source ->
-                    new FileTask(
-                        source.file().location().path().toString(),
-                        ((CsvFile) source.file()).layout(fields),
-                        rules,
-                        folders.valuesOf(source)))
-            .toList();
-    SerializableConfiguration conf =
-        new SerializableConfiguration(spark.sparkContext().hadoopConfiguration());
-    return spark.createDataFrame(
-        JavaSparkContext.fromSparkContext(spark.sparkContext())
-            .parallelize(tasks, Math.max(1, tasks.size()))
-            .flatMap(task -> task.rows(conf.value())),
-        schema);
+    RowFormat.Reader reader =
+        (path, from, to, columns, conf) ->
+            parts
+                .beginningIn(path, from, to)
+                .map(
+                    part ->
+                        new CsvValues(
+                            Location.of(path, conf),
+                            requireNonNull(layouts.get(path)),
+                            rules,
+                            columns,
+                            part));
+    return folders
+        .list(sources)
+        .read(spark, schema, new RowFormat("csv", parts.byPath().keySet(), reader));
   }
 
-  private record FileTask(
-      String path, CsvLayout layout, CsvValues.Rules rules, List<@Nullable Object> folderValues)
-      implements Serializable {
-    Iterator<Row> rows(Configuration conf) {
-      CsvValues values = new CsvValues(Location.of(path, conf), layout, rules);
-      TaskContext.get()
-          .addTaskCompletionListener((TaskCompletionListener) context -> values.close());
-      return Stream.iterate(values.next(), Objects::nonNull, previous -> values.next())
-          .map(this::row)
-          .iterator();
-    }
-
-    private Row row(Object[] values) {
-      Object[] row = Arrays.copyOf(values, values.length + folderValues.size());
-      for (int i = 0; i < folderValues.size(); i++) {
-        row[values.length + i] = folderValues.get(i);
-      }
-      return RowFactory.create(row);
-    }
+  static List<CsvFile> files(List<Source> sources) {
+    return sources.stream().map(source -> (CsvFile) source.file()).toList();
   }
 }

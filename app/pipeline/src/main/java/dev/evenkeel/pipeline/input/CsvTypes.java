@@ -1,15 +1,24 @@
 package dev.evenkeel.pipeline.input;
 
+import dev.evenkeel.model.Size;
+import dev.evenkeel.storage.Location;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSession;
 
 /** Finds the types of CSV columns from all their rows, so that no value is lost to a guess. */
 final class CsvTypes {
+  /** The driver reads this much in the time that a Spark job takes to start. */
+  private static final long DRIVER_BYTES = 8 * Size.MB;
+
   /** The narrowest first. */
   private static final List<Field.Type> ORDER =
       List.of(Field.Type.ID, Field.Type.NUMBER, Field.Type.DATE, Field.Type.TIME);
@@ -38,7 +47,7 @@ final class CsvTypes {
       Pattern.compile("(?i).*(?:(?<!up)date|datum|day|time).*|dt|ds");
 
   /** What one column's cells have shown so far. */
-  private static final class Evidence {
+  private static final class Evidence implements Serializable {
     private final Set<Field.Type> possible = EnumSet.copyOf(ORDER);
     private final boolean namedAsDate;
     private boolean seen;
@@ -51,6 +60,9 @@ final class CsvTypes {
 
     void add(String cell, char separator) {
       seen = true;
+      if (possible.isEmpty() || addPlainNumber(cell)) {
+        return;
+      }
       possible.removeIf(type -> !fits(type, cell));
       if (possible.contains(Field.Type.NUMBER) || possible.contains(Field.Type.ID)) {
         // Spreadsheets separate by semicolons just where the comma sets off decimals.
@@ -59,6 +71,34 @@ final class CsvTypes {
                 || GROUPED_CODE.matcher(cell).matches();
         surelyAmount |= AMOUNT.matcher(cell).matches();
       }
+    }
+
+    /** Does the same without regular expressions for a cell such as 12 or -0.5, if it is one. */
+    private boolean addPlainNumber(String cell) {
+      int decimals = NumberText.plainDecimals(cell);
+      int first = cell.charAt(0) == '-' ? 1 : 0;
+      int before = cell.length() - first - (decimals > 0 ? decimals + 1 : 0);
+      if (decimals < 0
+          || before < 1
+          || before > 15
+          || decimals > 20
+          || (before > 1 && cell.charAt(first) == '0')) {
+        return false;
+      }
+      possible.remove(Field.Type.DATE);
+      possible.remove(Field.Type.TIME);
+      if (decimals > 0 && !cell.endsWith(".0") && !cell.endsWith(".00")) {
+        possible.remove(Field.Type.ID);
+      }
+      return true;
+    }
+
+    Evidence plus(Evidence other) {
+      possible.retainAll(other.possible);
+      seen |= other.seen;
+      maybeCode |= other.maybeCode;
+      surelyAmount |= other.surelyAmount;
+      return this;
     }
 
     private boolean fits(Field.Type type, String cell) {
@@ -70,7 +110,7 @@ final class CsvTypes {
                 && NumberText.read(cell).any() != null;
         case DATE -> !cell.contains(":") && fits(Field.Type.TIME, cell);
         default ->
-            (namedAsDate || !SHORT_DATE.matcher(cell).matches())
+            (namedAsDate || cell.contains(":") || !SHORT_DATE.matcher(cell).matches())
                 && TimeText.read(cell).any() != null;
       };
     }
@@ -89,25 +129,60 @@ final class CsvTypes {
    * it. A field without any value is left out.
    */
   static Map<Field, Field.Type> infer(List<CsvFile> files, List<Field> fields) {
-    Map<Field, Evidence> evidence = new LinkedHashMap<>();
-    fields.forEach(field -> evidence.put(field, new Evidence(field.name())));
+    return types(
+        files.stream()
+            .map(file -> look(file.location(), layout(file, fields), CsvPart.WHOLE))
+            .toList());
+  }
+
+  private record Piece(String path, CsvLayout layout, CsvPart part) implements Serializable {}
+
+  /** The same, but the executors read the files if they are large. */
+  static Map<Field, Field.Type> infer(
+      SparkSession spark, List<CsvFile> files, List<Field> fields, CsvParts parts) {
+    if (files.stream().mapToLong(CsvFile::bytes).sum() < DRIVER_BYTES) {
+      return infer(files, fields);
+    }
+    List<Piece> pieces = new ArrayList<>();
     for (CsvFile file : files) {
-      List<Field> own =
-          fields.stream()
-              .filter(field -> file.columns().stream().anyMatch(field::matches))
-              .toList();
-      List<Evidence> columns = own.stream().map(evidence::get).toList();
-      try (CsvRecords records = new CsvRecords(file.location(), file.layout(own))) {
-        for (CsvRow row = records.next(); row != null; row = records.next()) {
-          file.requireFitting(row);
-          for (int i = 0; i < own.size(); i++) {
-            if (!CsvValues.isBlank(row.cells().get(i))) {
-              columns.get(i).add(row.cells().get(i), file.separator());
-            }
+      CsvLayout layout = layout(file, fields);
+      parts.of(file.path()).forEach(part -> pieces.add(new Piece(file.path(), layout, part)));
+    }
+    return types(
+        FileTasks.map(
+            spark,
+            pieces,
+            (piece, conf) -> look(Location.of(piece.path, conf), piece.layout, piece.part)));
+  }
+
+  private static CsvLayout layout(CsvFile file, List<Field> fields) {
+    return file.layout(
+        fields.stream().filter(field -> file.columns().stream().anyMatch(field::matches)).toList());
+  }
+
+  private static Map<Field, Evidence> look(Location file, CsvLayout layout, CsvPart part) {
+    Evidence[] columns =
+        layout.fields().stream().map(field -> new Evidence(field.name())).toArray(Evidence[]::new);
+    try (CsvRecords records = new CsvRecords(file, layout, part)) {
+      for (CsvRow row = records.next(); row != null; row = records.next()) {
+        records.requireFitting(row);
+        for (int i = 0; i < columns.length; i++) {
+          String cell = row.cells().get(i);
+          if (!CsvValues.isBlank(cell)) {
+            columns[i].add(cell, layout.separator());
           }
         }
       }
     }
+    return IntStream.range(0, columns.length)
+        .boxed()
+        .collect(Collectors.toMap(layout.fields()::get, i -> columns[i]));
+  }
+
+  private static Map<Field, Field.Type> types(List<Map<Field, Evidence>> found) {
+    Map<Field, Evidence> evidence = new HashMap<>();
+    found.forEach(
+        some -> some.forEach((field, column) -> evidence.merge(field, column, Evidence::plus)));
     Map<Field, Field.Type> types = new HashMap<>();
     evidence.forEach(
         (field, column) -> {

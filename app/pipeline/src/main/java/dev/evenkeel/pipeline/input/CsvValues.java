@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.pipeline.catalyst.RowFormat;
 import dev.evenkeel.storage.Location;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -12,11 +13,11 @@ import java.io.InputStreamReader;
 import java.io.Serializable;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.CharacterCodingException;
 import java.time.LocalDateTime;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -27,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  * The typed values of a CSV file's rows. An unreadable cell is null; an ambiguous one is not
  * guessed.
  */
-final class CsvValues implements AutoCloseable {
+final class CsvValues implements RowFormat.Rows {
   private static final Set<String> BLANKS =
       Set.of("", "-", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>");
   private static final double MAX_MONEY = 99_999_999_999.9999;
-  private static final Pattern PLAIN_ID = Pattern.compile("-?\\d{1,19}");
+  private static final int LONGEST_BLANK = 4;
   private static final Pattern DOTTED = Pattern.compile("\\d+\\.");
   private static final int ENOUGH_EVIDENCE = 100;
 
@@ -54,6 +55,8 @@ final class CsvValues implements AutoCloseable {
   private final Rules rules;
   private boolean isValidText;
   private final CsvLayout layout;
+  private final CsvLayout allFields;
+  private final CsvPart part;
   private final CsvRecords records;
 
   /** For times and for numbers, once known: whether the file follows the first convention. */
@@ -63,18 +66,27 @@ final class CsvValues implements AutoCloseable {
   private final long[] unreadable;
   private final String[] firstUnreadable;
 
+  /** All the fields of the whole file. */
   CsvValues(Location file, CsvLayout layout, Rules rules) {
+    this(file, layout, rules, layout.fields().stream().map(Field::name).toList(), CsvPart.WHOLE);
+  }
+
+  /** The named fields of a part. How the file writes dates and numbers is still learnt from all. */
+  CsvValues(Location file, CsvLayout allFields, Rules rules, List<String> names, CsvPart part) {
     this.rules = rules;
     this.file = file;
-    this.layout = layout;
-    records = new CsvRecords(file, layout);
+    this.allFields = allFields;
+    this.part = part;
+    layout = allFields.only(names);
+    records = new CsvRecords(file, layout, part);
     everRead = new boolean[layout.fields().size()];
     unreadable = new long[everRead.length];
     firstUnreadable = new String[everRead.length];
   }
 
   /** The next row's values, or null at the end. */
-  Object @Nullable [] next() {
+  @Override
+  public Object @Nullable [] next() {
     CsvRow row = records.next();
     if (row == null) {
       refuseUnreadableColumn();
@@ -106,7 +118,10 @@ final class CsvValues implements AutoCloseable {
   }
 
   static boolean isBlank(String cell) {
-    return BLANKS.contains(cell.toLowerCase(Locale.ROOT));
+    return cell.isEmpty()
+        || (cell.length() <= LONGEST_BLANK
+            && !Character.isDigit(cell.charAt(0))
+            && BLANKS.contains(cell.toLowerCase(Locale.ROOT)));
   }
 
   private @Nullable Object value(CsvRow row, int field) {
@@ -119,9 +134,12 @@ final class CsvValues implements AutoCloseable {
       return cell.isEmpty() ? null : cell;
     }
     // A long id would lose digits on its way through a double.
-    if (type == Field.Type.ID && PLAIN_ID.matcher(cell).matches()) {
-      BigInteger id = new BigInteger(cell);
-      return id.bitLength() < Long.SIZE ? Long.valueOf(id.longValue()) : null;
+    if (type == Field.Type.ID && NumberText.plainDecimals(cell) == 0) {
+      try {
+        return Long.valueOf(cell);
+      } catch (NumberFormatException tooLong) {
+        return null;
+      }
     }
     ParseCandidates<?> readings = read(type, cell);
     Object value = readings.any();
@@ -198,12 +216,12 @@ final class CsvValues implements AutoCloseable {
   private boolean learn(Field.Type kind, String cell, String place) {
     int forFirst = 0;
     int forSecond = 0;
-    try (CsvRecords ahead = new CsvRecords(file, layout)) {
+    try (CsvRecords ahead = new CsvRecords(file, allFields, CsvPart.WHOLE)) {
       for (CsvRow row = ahead.next();
           row != null && forFirst + forSecond < ENOUGH_EVIDENCE;
           row = ahead.next()) {
-        for (int i = 0; i < everRead.length; i++) {
-          if (convention(layout.fields().get(i).type()) == kind) {
+        for (int i = 0; i < allFields.fields().size(); i++) {
+          if (convention(allFields.fields().get(i).type()) == kind) {
             ParseCandidates<?> readings = read(kind, row.cells().get(i));
             forFirst += readings.decisive() && readings.first() != null ? 1 : 0;
             forSecond += readings.decisive() && readings.second() != null ? 1 : 0;
@@ -237,7 +255,9 @@ final class CsvValues implements AutoCloseable {
   /** A column with no readable value at all is a spelling that is not understood, not bad rows. */
   private void refuseUnreadableColumn() {
     for (int i = 0; i < everRead.length; i++) {
-      if (!everRead[i] && unreadable[i] > 1) {
+      if (!everRead[i] && unreadable[i] > 0 && !part.equals(CsvPart.WHOLE)) {
+        refuseUnlessReadableElsewhere(layout.fields().get(i));
+      } else if (!everRead[i] && unreadable[i] > 1) {
         throw Failure.input(
             "In "
                 + file
@@ -247,6 +267,16 @@ final class CsvValues implements AutoCloseable {
                 + (layout.fields().get(i).type().isTemporal()
                     ? "2024-01-31 13:45:00."
                     : "12 or 12.5."));
+      }
+    }
+  }
+
+  private void refuseUnlessReadableElsewhere(Field field) {
+    try (CsvValues whole =
+        new CsvValues(file, allFields, rules, List.of(field.name()), CsvPart.WHOLE)) {
+      Object[] row = whole.next();
+      while (row != null && row[0] == null) {
+        row = whole.next();
       }
     }
   }

@@ -28,7 +28,7 @@ public sealed interface DataFile permits ParquetFile, CsvFile, JsonFile {
       if (status.isDirectory()) {
         throw Failure.input(location + " is a folder. Name a file.");
       }
-      return FileFormats.open(location, status, fields)
+      return FileFormats.open(location, status, fields, new ParquetFooters())
           .orElseThrow(() -> FileFormats.empty(location));
     } catch (IOException e) {
       throw Failure.input("Cannot read " + location, e);

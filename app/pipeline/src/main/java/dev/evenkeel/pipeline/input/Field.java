@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -17,6 +18,8 @@ import org.apache.spark.sql.types.DataTypes;
  * @param sources the names that it may have in a file, compared without case and punctuation
  */
 public record Field(String name, Type type, List<String> sources) implements Serializable {
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
+
   /** What the values are read as. A value that cannot be read so becomes null. */
   public enum Type {
     /** A wall-clock time, never shifted. */
@@ -83,7 +86,7 @@ public record Field(String name, Type type, List<String> sources) implements Ser
   }
 
   static String plain(String name) {
-    String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+    String plain = PUNCTUATION.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
     return plain.isEmpty() ? name : plain;
   }
 

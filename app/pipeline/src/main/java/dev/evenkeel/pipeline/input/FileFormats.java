@@ -18,7 +18,6 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** Tells a file's format from its content, and names the formats that cannot be read. */
 final class FileFormats {
-  private static final String PARQUET = "PAR1";
   private static final Pattern JSON = Pattern.compile("(?s)(?:\\[\\s*)?\\{\\s*[\"}].*");
   private static final Map<String, String> FOREIGN =
       Map.of(
@@ -34,15 +33,17 @@ final class FileFormats {
           "a SQLite database. Export the table as Parquet or CSV.",
           "\u00d0\u00cf\u0011\u00e0",
           "an Excel workbook. Save it as CSV.",
-          PARQUET,
+          ParquetFooters.MAGIC,
           "a Parquet file that was compressed as a whole. Unpack it.");
 
   private FileFormats() {}
 
   /** Reads a file's footer or first lines, without Spark. Empty if it holds nothing. */
-  static Optional<DataFile> open(Location location, FileStatus status, List<Field> fields) {
-    if (isParquet(location)) {
-      return Optional.of(ParquetFile.open(location, status));
+  static Optional<DataFile> open(
+      Location location, FileStatus status, List<Field> fields, ParquetFooters footers) {
+    Optional<DataFile> parquet = footers.read(location, status);
+    if (parquet.isPresent()) {
+      return parquet;
     }
     try (InputStream in = Compression.open(location)) {
       byte[] head = in.readNBytes(CsvHeader.HEAD_BYTES);
@@ -59,14 +60,6 @@ final class FileFormats {
               : CsvHeader.find(location, status, head, fields));
     } catch (IOException | UncheckedIOException e) {
       throw Failure.input(location + " is cut off or damaged, or cannot be read", e);
-    }
-  }
-
-  static boolean isParquet(Location location) {
-    try (InputStream in = location.fs().open(location.path())) {
-      return new String(in.readNBytes(PARQUET.length()), ISO_8859_1).equals(PARQUET);
-    } catch (IOException e) {
-      throw Failure.input("Cannot read " + location, e);
     }
   }
 

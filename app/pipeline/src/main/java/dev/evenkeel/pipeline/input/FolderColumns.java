@@ -6,9 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
@@ -90,12 +87,12 @@ record FolderColumns(List<Field> fields, String table) {
     return DateNames.of(List.of()).partOf(fields.get(field).name());
   }
 
-  /** Reads Parquet files of one schema: their stored columns, and then these. */
-  Dataset<Row> readParquet(SparkSession spark, List<Source> sources, StructType stored) {
-    List<ListedFiles.Entry> files =
+  /** Files of one schema, whose scan gives their stored columns and then these. */
+  ListedFiles list(List<Source> sources) {
+    return new ListedFiles(
         sources.stream()
             .map(source -> new ListedFiles.Entry(source.file().status(), valuesOf(source)))
-            .toList();
-    return new ListedFiles(files, schema()).readParquet(spark, stored);
+            .toList(),
+        schema());
   }
 }

@@ -5,6 +5,7 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport.SkippedFile;
 import dev.evenkeel.storage.Location;
+import dev.evenkeel.storage.Parallel;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -23,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class FolderWalk {
   private static final int MAX_ENTRIES = 1_000_000;
   private static final int MAX_DEPTH = 32;
+
+  /**
+   * Few enough that a listing far past {@link #MAX_ENTRIES} is refused before it fills the heap.
+   */
+  private static final int LISTED_AT_ONCE = 64;
 
   private final Location root;
   private final @Nullable Period period;
@@ -68,7 +74,7 @@ final class FolderWalk {
     } else {
       Location top = status.isPresent() ? root : expandGlob();
       ManagedTables.refuseAbove(top);
-      visit(new Place(top, List.of(), above(top), false));
+      visit(new Place(top, List.of(), above(top), false), top.list());
     }
     return new Listing(root, oneFile, files, skipped, otherPeriods, dated, complete, unfinished);
   }
@@ -98,8 +104,7 @@ final class FolderWalk {
     return root.at(top);
   }
 
-  private void visit(Place place) throws IOException {
-    List<FileStatus> entries = place.folder.list();
+  private void visit(Place place, List<FileStatus> entries) throws IOException {
     seen += entries.size();
     if (seen > MAX_ENTRIES || place.path.size() > MAX_DEPTH) {
       throw Failure.input(
@@ -116,6 +121,7 @@ final class FolderWalk {
       place.folders.ownSpan().ifPresent(span -> complete.addAll(span.days()));
     }
     boolean filtered = aboveMatches.contains(place.folder.path()) && !place.chosen;
+    List<Place> inner = new ArrayList<>();
     for (FileStatus entry : entries) {
       String name = entry.getPath().getName();
       Location location = root.at(entry.getPath());
@@ -132,7 +138,7 @@ final class FolderWalk {
           unfinished.add(location);
         }
       } else if (entry.isDirectory()) {
-        enter(place, location, matched);
+        enter(place, location, matched).ifPresent(inner::add);
       } else {
         files.add(
             new Listing.Entry(
@@ -144,13 +150,21 @@ final class FolderWalk {
                 state.succeeded()));
       }
     }
+    for (int from = 0; from < inner.size(); from += LISTED_AT_ONCE) {
+      List<Place> some = inner.subList(from, Math.min(inner.size(), from + LISTED_AT_ONCE));
+      List<List<FileStatus>> listed = Parallel.map(some, each -> each.folder.list());
+      for (int i = 0; i < some.size(); i++) {
+        visit(some.get(i), listed.get(i));
+      }
+    }
   }
 
-  private void enter(Place parent, Location folder, boolean matched) throws IOException {
+  /** The subfolder, if it is to be read. */
+  private Optional<Place> enter(Place parent, Location folder, boolean matched) {
     String name = folder.name();
     if (Folders.holdsNull(name) && names.partOf(Folders.nameOf(name)) != null) {
       skip(folder, "its rows have no date, so they belong to no period");
-      return;
+      return Optional.empty();
     }
     Folders folders =
         parent.folders.enter(name, names, order).orElseThrow(() -> notUnderstood(folder, parent));
@@ -165,10 +179,11 @@ final class FolderWalk {
         || !folders.equals(parent.folders)
         || FileNames.isTable(name)
         || alsoEnter.test(name)) {
-      visit(new Place(folder, parent.pathTo(name), folders, !onTheWay));
+      return Optional.of(new Place(folder, parent.pathTo(name), folders, !onTheWay));
     } else {
       skip(folder, "the folder is neither dated nor name=value; a glob such as PATH/* reads it");
     }
+    return Optional.empty();
   }
 
   private static Failure notUnderstood(Location folder, Place parent) {

@@ -20,7 +20,8 @@ public final class JoinKey {
     }
     Map<Field.Type, DataFile> declared = new EnumMap<>(Field.Type.class);
     for (Source source :
-        Stream.concat(facts.sources().stream(), dimension.sources().stream()).toList()) {
+        Source.oneOfEachShape(
+            Stream.concat(facts.sources().stream(), dimension.sources().stream()).toList())) {
       source.require(List.of(key));
       if (source.file() instanceof ParquetFile parquet && !source.takesFromFolder(key)) {
         kindOf(parquet.typesOf(List.of(key)).get(0))

@@ -1,11 +1,15 @@
 package dev.evenkeel.pipeline.input;
 
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers as exports and spreadsheets spell them. */
 final class NumberText {
   private static final int MAX_LENGTH = 64;
+  private static final int EXACT_DIGITS = 15;
+  private static final double[] POWERS =
+      DoubleStream.iterate(1, power -> power * 10).limit(EXACT_DIGITS).toArray();
   private static final Pattern WITH_POINT = shape(',', '.');
   private static final Pattern WITH_COMMA = shape('.', ',');
   private static final Pattern DECORATION = Pattern.compile("^'| ?(?:\\$|USD) ?");
@@ -29,11 +33,29 @@ final class NumberText {
       return ParseCandidates.only(null);
     }
     int decimals = plainDecimals(cell);
-    if (decimals == 0) {
-      return ParseCandidates.only(Double.valueOf(cell));
-    } else if (decimals > 0 && decimals != 3) {
-      return new ParseCandidates<>(Double.valueOf(cell), null);
+    if (decimals < 0 || cell.length() > EXACT_DIGITS) {
+      return readAnySpelling(cell);
     }
+    boolean negative = cell.charAt(0) == '-';
+    long digits = 0;
+    for (int i = negative ? 1 : 0; i < cell.length(); i++) {
+      digits = cell.charAt(i) == '.' ? digits : digits * 10 + (cell.charAt(i) - '0');
+    }
+    double whole = negative ? -(double) digits : (double) digits;
+    if (decimals == 0) {
+      return ParseCandidates.only(whole);
+    }
+    // Both numbers are exact, so their quotient is rounded just as the text would be.
+    Double value = whole / POWERS[decimals];
+    int first = negative ? 1 : 0;
+    int before = cell.length() - decimals - 1 - first;
+    boolean mayBeThousands =
+        decimals == 3 && before >= 1 && before <= 3 && cell.charAt(first) != '0';
+    return new ParseCandidates<>(value, mayBeThousands ? whole : null);
+  }
+
+  /** Gives what {@link #read} gives, by regular expressions, which are slow. */
+  static ParseCandidates<Double> readAnySpelling(String cell) {
     String text = DECORATION.matcher(cell.replace('\u2212', '-')).replaceAll("");
     if (text.startsWith("(") && text.endsWith(")")) {
       text = "-" + text.substring(1, text.length() - 1);
@@ -43,10 +65,10 @@ final class NumberText {
     return new ParseCandidates<>(under(WITH_POINT, '.', text), under(WITH_COMMA, ',', text));
   }
 
-  /** The digits after the point in a cell such as 12 or 12.5; -1 for any other form. */
-  private static int plainDecimals(String cell) {
+  /** The digits after the point in a cell such as 12 or -12.5; -1 for any other form. */
+  static int plainDecimals(String cell) {
     int point = -1;
-    for (int i = 0; i < cell.length(); i++) {
+    for (int i = cell.length() > 1 && cell.charAt(0) == '-' ? 1 : 0; i < cell.length(); i++) {
       char c = cell.charAt(i);
       if (c == '.' && point < 0 && i < cell.length() - 1) {
         point = i;

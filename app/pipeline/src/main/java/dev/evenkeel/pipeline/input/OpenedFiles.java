@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.RunReport.SkippedFile;
+import dev.evenkeel.storage.Parallel;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * and cannot be read is refused: only one that plainly holds none is skipped.
  */
 record OpenedFiles(List<Source> sources, List<SkippedFile> skipped) {
-  /** Footers are read side by side, because each takes a round trip on S3. */
-  private static final int READERS = 16;
-
   /** A table, or the reason why the file is none. */
   private record Opened(Listing.Entry entry, @Nullable DataFile file, String reason) {}
 
@@ -68,6 +63,9 @@ record OpenedFiles(List<Source> sources, List<SkippedFile> skipped) {
 
   private static Optional<String> reasonToSkip(
       Listing.Entry entry, DataFile file, List<Field> wanted, Listing listing) {
+    if (file.isParquet() && !isLoose(entry, listing)) {
+      return Optional.empty();
+    }
     long shared =
         wanted.stream().filter(field -> file.columns().stream().anyMatch(field::matches)).count();
     if (isLoose(entry, listing)) {
@@ -80,7 +78,7 @@ record OpenedFiles(List<Source> sources, List<SkippedFile> skipped) {
                 + ".");
       }
       return Optional.of("it lies outside the dated folders, and has other columns");
-    } else if (shared > 0 || wanted.isEmpty() || entry.mustHoldRows() || file.isParquet()) {
+    } else if (shared > 0 || wanted.isEmpty() || entry.mustHoldRows()) {
       return Optional.empty();
     }
     // Rows without a header have at least as many cells as the table has columns.
@@ -89,16 +87,16 @@ record OpenedFiles(List<Source> sources, List<SkippedFile> skipped) {
         : Optional.of("it is text without any of the table's columns");
   }
 
-  private static Opened open(Listing.Entry entry, List<Field> fields) {
+  private static Opened open(Listing.Entry entry, List<Field> fields, ParquetFooters footers) {
     String name = entry.location().name();
     if (entry.status().getLen() == 0 && (entry.mayBeEmpty() || !entry.mustHoldRows())) {
       return new Opened(entry, null, "it is empty");
     } else if (FileNames.isDocument(name)
         && !entry.mustHoldRows()
-        && !FileFormats.isParquet(entry.location())) {
+        && footers.read(entry.location(), entry.status()).isEmpty()) {
       return new Opened(entry, null, "it is a document, not a table");
     }
-    Optional<DataFile> file = FileFormats.open(entry.location(), entry.status(), fields);
+    Optional<DataFile> file = FileFormats.open(entry.location(), entry.status(), fields, footers);
     if (file.isEmpty() && entry.mustHoldRows() && !entry.mayBeEmpty()) {
       throw FileFormats.empty(entry.location());
     }
@@ -106,17 +104,11 @@ record OpenedFiles(List<Source> sources, List<SkippedFile> skipped) {
   }
 
   private static List<Opened> openAll(List<Listing.Entry> files, List<Field> fields) {
-    ExecutorService readers = Executors.newFixedThreadPool(READERS);
+    ParquetFooters footers = new ParquetFooters();
     try {
-      List<CompletableFuture<Opened>> opened =
-          files.stream()
-              .map(file -> CompletableFuture.supplyAsync(() -> open(file, fields), readers))
-              .toList();
-      return opened.stream().map(CompletableFuture::join).toList();
-    } catch (CompletionException e) {
+      return Parallel.map(files, file -> open(file, fields, footers));
+    } catch (IOException | RuntimeException e) {
       throw Failure.within(e).orElseGet(() -> Failure.input("Cannot read the input", e));
-    } finally {
-      readers.shutdownNow();
     }
   }
 }

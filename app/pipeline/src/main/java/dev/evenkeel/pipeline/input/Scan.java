@@ -32,8 +32,13 @@ public final class Scan {
   public static Dataset<Row> of(
       SparkSession spark, List<Source> sources, List<Field> fields, DateOrder order) {
     Map<Batch, List<Source>> batches = new LinkedHashMap<>();
+    Map<Object, List<Source>> byShape = new HashMap<>();
     for (Source source : sources) {
-      batches.computeIfAbsent(batchOf(source, fields), batch -> new ArrayList<>()).add(source);
+      byShape
+          .computeIfAbsent(
+              source.shape(),
+              shape -> batches.computeIfAbsent(batchOf(source, fields), batch -> new ArrayList<>()))
+          .add(source);
     }
     if (batches.isEmpty()) {
       batches.put(new Batch(CsvFile.class, List.of(), List.of()), List.of());
@@ -85,7 +90,7 @@ public final class Scan {
         stored = stored.add(column.stored());
         values.put(inFile.get(i), column.value());
       }
-      rows = folders.readParquet(spark, sources, stored);
+      rows = folders.list(sources).readParquet(spark, stored);
     } else if (first instanceof JsonFile) {
       List<String> keys = keysOf(first, inFile);
       for (int i = 0; i < inFile.size(); i++) {
@@ -94,7 +99,14 @@ public final class Scan {
       rows = JsonScan.ofKeys(spark, sources, keys, folders);
     } else {
       inFile.forEach(field -> values.put(field, Columns.named(field.name())));
-      rows = CsvScan.of(spark, sources, inFile, folders, CsvValues.Rules.lenient(order));
+      rows =
+          CsvScan.of(
+              spark,
+              sources,
+              inFile,
+              folders,
+              CsvValues.Rules.lenient(order),
+              CsvParts.find(spark, CsvScan.files(sources)));
     }
     return rows.select(
         Stream.concat(
@@ -108,7 +120,7 @@ public final class Scan {
    * 32-bit floats are converted by code that only Spark has, or that differs between them.
    */
   public static boolean needsNoConversion(List<Source> sources, List<Field> fields) {
-    return sources.stream()
+    return Source.oneOfEachShape(sources).stream()
         .map(Source::file)
         .filter(ParquetFile.class::isInstance)
         .flatMap(file -> ((ParquetFile) file).schema().getFields().stream())

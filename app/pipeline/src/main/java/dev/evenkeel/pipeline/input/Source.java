@@ -2,7 +2,9 @@ package dev.evenkeel.pipeline.input;
 
 import dev.evenkeel.model.Failure;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,20 @@ import org.jspecify.annotations.Nullable;
 public record Source(DataFile file, Folders folders, @Nullable LocalDate namedDate) {
   /** The column in which each row carries its file's {@link #namedDate}. */
   public static final String NAMED_DATE = "named_date";
+
+  /** One source for each {@link #shape}. Checks of columns and types need to see no other. */
+  public static List<Source> oneOfEachShape(List<Source> sources) {
+    Set<Object> seen = new HashSet<>();
+    return sources.stream().filter(source -> seen.add(source.shape())).toList();
+  }
+
+  /** Equal for files with the same columns, of the same types, in folders of the same names. */
+  public Object shape() {
+    return List.of(
+        file instanceof ParquetFile parquet ? parquet.schema() : file.getClass(),
+        file.columns(),
+        folders.values().keySet());
+  }
 
   public Source dated(@Nullable LocalDate date) {
     return new Source(file, folders, date);

@@ -21,6 +21,8 @@ final class TimeText {
               + " +)(?<hour>\\d{1,2})[:.](?<minute>\\d\\d)(?:[:.](?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?["
               + " \\u202f]?(?<half>[ap]m)? ?(?:z|utc|gmt|e[sd]t|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
+  private static final int DATE_LENGTH = 10;
+
   private TimeText() {}
 
   /** The cell read month first, and day first. */
@@ -45,15 +47,17 @@ final class TimeText {
     return new ParseCandidates<>(at(c, a, b, match), at(c, b, a, match));
   }
 
-  /** TLC's own spelling is worth a way round the regular expression. */
+  /** ISO's spelling, with or without the time, is worth a way round the regular expression. */
   private static boolean isIso(String text) {
     String shape = "0000-00-00 00:00:00";
-    if (text.length() != shape.length()) {
+    if (text.length() != shape.length() && text.length() != DATE_LENGTH) {
       return false;
     }
-    for (int i = 0; i < shape.length(); i++) {
+    for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (shape.charAt(i) == '0' ? c < '0' || c > '9' : c != shape.charAt(i)) {
+      if (shape.charAt(i) == '0'
+          ? c < '0' || c > '9'
+          : c != shape.charAt(i) && !(i == DATE_LENGTH && c == 'T')) {
         return false;
       }
     }
@@ -70,8 +74,9 @@ final class TimeText {
         digits(text, 17, 19));
   }
 
+  /** A time that is left out is midnight. */
   private static int digits(String text, int from, int to) {
-    return Integer.parseInt(text, from, to, 10);
+    return to > text.length() ? 0 : Integer.parseInt(text, from, to, 10);
   }
 
   private static @Nullable LocalDateTime at(String year, String month, String day, Matcher clock) {

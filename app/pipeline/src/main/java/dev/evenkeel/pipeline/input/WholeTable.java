@@ -97,8 +97,10 @@ public final class WholeTable {
     batches(ParquetFile.class, file -> file.schema()).forEach(batch -> parts.add(parquet(batch)));
     batches(JsonFile.class, file -> "").forEach(batch -> parts.add(json(batch)));
     Collection<List<Source>> csv = batches(CsvFile.class, CsvFile::columns);
-    Map<String, Field.Type> types = csvTypes(csv.stream().flatMap(List::stream).toList());
-    csv.forEach(batch -> parts.add(csv(batch, types)));
+    List<CsvFile> csvFiles = CsvScan.files(csv.stream().flatMap(List::stream).toList());
+    CsvParts cuts = CsvParts.find(spark, csvFiles);
+    Map<String, Field.Type> types = csvTypes(csvFiles, cuts);
+    csv.forEach(batch -> parts.add(csv(batch, types, cuts)));
     Dataset<Row> rows =
         parts.stream().reduce((one, other) -> one.unionByName(other, true)).orElseThrow();
     return withFolders(rows);
@@ -119,7 +121,7 @@ public final class WholeTable {
   private Dataset<Row> parquet(List<Source> batch) {
     ParquetFile file = (ParquetFile) batch.get(0).file();
     Dataset<Row> rows =
-        folders.readParquet(spark, batch, SparkInternals.schemaOf(file.schema(), spark));
+        folders.list(batch).readParquet(spark, SparkInternals.schemaOf(file.schema(), spark));
     for (Type column : file.schema().getFields()) {
       if (ParquetColumn.isNanos(column)) {
         rows =
@@ -152,14 +154,14 @@ public final class WholeTable {
   }
 
   /** A type that was declared or that another format has as text is not guessed. */
-  private Map<String, Field.Type> csvTypes(List<Source> all) {
-    List<CsvFile> files = all.stream().map(source -> (CsvFile) source.file()).toList();
+  private Map<String, Field.Type> csvTypes(List<CsvFile> files, CsvParts cuts) {
     Map<String, Field> fields = new LinkedHashMap<>();
     files.stream()
         .flatMap(file -> named(file).stream())
         .forEach(name -> fields.putIfAbsent(Field.plain(name), Field.of(name, Field.Type.TEXT)));
     Map<String, Field.Type> types = new HashMap<>();
-    Map<Field, Field.Type> guessed = CsvTypes.infer(files, List.copyOf(fields.values()));
+    Map<Field, Field.Type> guessed =
+        CsvTypes.infer(spark, files, List.copyOf(fields.values()), cuts);
     fields.forEach(
         (plain, field) -> {
           Known known = columns.get(spelling(field.name(), List.of()));
@@ -177,7 +179,7 @@ public final class WholeTable {
     return file.columns().stream().filter(name -> !name.isEmpty()).toList();
   }
 
-  private Dataset<Row> csv(List<Source> batch, Map<String, Field.Type> types) {
+  private Dataset<Row> csv(List<Source> batch, Map<String, Field.Type> types, CsvParts cuts) {
     DataFile file = batch.get(0).file();
     List<Field> fields =
         named(file).stream()
@@ -185,7 +187,12 @@ public final class WholeTable {
             .toList();
     Dataset<Row> rows =
         CsvScan.of(
-            spark, batch, fields, folders, CsvValues.Rules.strict(table.options().dateOrder()));
+            spark,
+            batch,
+            fields,
+            folders,
+            CsvValues.Rules.strict(table.options().dateOrder()),
+            cuts);
     for (Field field : fields) {
       Known known = columns.get(spelling(field.name(), List.of()));
       Column column = Columns.named(field.name());

@@ -1,0 +1,105 @@
+package dev.evenkeel.pipeline.input;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The row that the parser is at. Making a string of every cell would take most of a scan's time, so
+ * it keeps only the first cell and the wanted ones, and all those of what may be a header.
+ */
+final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
+  private final char separator;
+  private final Predicate<String> startsHeader;
+  private final boolean[] wanted;
+  private final String[] cells;
+  private boolean mayBeHeader;
+  private boolean filled;
+  private boolean overfull;
+  private boolean swallowsRows;
+
+  CsvCells(CsvLayout layout, Predicate<String> startsHeader) {
+    this.startsHeader = startsHeader;
+    separator = layout.separator();
+    cells = new String[layout.header().size()];
+    wanted = new boolean[cells.length];
+    layout.positions().forEach(position -> wanted[position] = true);
+  }
+
+  @Override
+  protected void handleBegin(long line) {
+    filled = false;
+    overfull = false;
+    swallowsRows = false;
+  }
+
+  @Override
+  protected void handleField(int index, char[] text, int from, int length, boolean quoted) {
+    if (index == 0) {
+      cells[0] = new String(text, from, length);
+      mayBeHeader = startsHeader.test(cells[0]);
+    } else if (index >= cells.length) {
+      overfull |= !isBlank(text, from, length);
+    } else if (wanted[index] || mayBeHeader) {
+      cells[index] = new String(text, from, length);
+    }
+    filled = filled || !isBlank(text, from, length);
+    swallowsRows |= quoted && holdsRows(text, from, length);
+  }
+
+  private static boolean isBlank(char[] text, int from, int length) {
+    for (int i = from; i < from + length; i++) {
+      if (!Character.isWhitespace(text[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean holdsRows(char[] text, int from, int length) {
+    boolean lineBreak = false;
+    int separators = 0;
+    for (int i = from; i < from + length; i++) {
+      lineBreak |= text[i] == '\n' || text[i] == '\r';
+      separators += text[i] == separator ? 1 : 0;
+    }
+    return lineBreak && separators >= cells.length - 1;
+  }
+
+  @Override
+  protected CsvCells buildRecord() {
+    return this;
+  }
+
+  long line() {
+    return getStartingLineNumber();
+  }
+
+  int count() {
+    return getFieldCount();
+  }
+
+  /** The first cell or a wanted one, which is empty if the row ends before it. */
+  String get(int position) {
+    return position < count() ? cells[position] : "";
+  }
+
+  /** All cells if the row starts with one of the header's names and is as long. Otherwise none. */
+  List<String> asHeader() {
+    return mayBeHeader && count() == cells.length ? List.of(cells) : List.of();
+  }
+
+  boolean isFilled() {
+    return filled;
+  }
+
+  /** Whether it has values past the header's last column. */
+  boolean isOverfull() {
+    return overfull;
+  }
+
+  /** Whether a cell has a line break and a row's separators, as it has between two stray quotes. */
+  boolean swallowsRows() {
+    return swallowsRows;
+  }
+}
