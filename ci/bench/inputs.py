@@ -27,23 +27,79 @@ FROM (SELECT range + {offset} i FROM range({rows}))
 """
 
 
-def trips(rows, months=1):
-    """A folder of TLC-named files for the first months of 2024, with a lookup."""
-    folder = DIR / f"trips-{rows}x{months}"
+# What the trips job reads of them, which takes 20 MB for 3 million rows.
+NARROW = (
+    "tpep_pickup_datetime, passenger_count, trip_distance, PULocationID, DOLocationID, fare_amount"
+)
+PARQUET = "ROW_GROUP_SIZE 1048576, COMPRESSION zstd"
+
+
+def generated(name, *statements):
+    """A folder with a lookup, which DuckDB has filled. The statements call it {folder}."""
+    folder = DIR / name
     lookup = folder / "taxi_zone_lookup.csv"
     if not lookup.exists():
         folder.mkdir(parents=True, exist_ok=True)
         db = duckdb.connect()
         db.sql("SET enable_progress_bar = false")
         db.sql("CREATE MACRO r(i, n) AS hash(i * 16 + n) / 18446744073709551616.0")
-        for number in range(months):
-            month = f"2024-{number + 1:02}"
-            query = TRIPS.format(month=month, rows=rows, offset=number * rows)
-            file = folder / f"yellow_tripdata_{month}.parquet"
-            db.sql(f"COPY ({query}) TO '{file}' (ROW_GROUP_SIZE 1048576, COMPRESSION zstd)")
+        for statement in statements:
+            db.sql(statement.format(folder=folder))
         zones = (f"{zone},Borough {zone % 6},Zone {zone},Made up\n" for zone in range(1, 264))
         lookup.write_text("LocationID,Borough,Zone,service_zone\n" + "".join(zones))
     return folder
+
+
+def january(rows):
+    return TRIPS.format(month="2024-01", rows=rows, offset=0)
+
+
+def trips(rows, months=1):
+    """TLC-named files for the first months of 2024."""
+    statements = []
+    for number in range(months):
+        month = f"2024-{number + 1:02}"
+        query = TRIPS.format(month=month, rows=rows, offset=number * rows)
+        file = f"{{folder}}/yellow_tripdata_{month}.parquet"
+        statements.append(f"COPY ({query}) TO '{file}' ({PARQUET})")
+    return generated(f"trips-{rows}x{months}", *statements)
+
+
+def narrow_trips(rows):
+    """One month in the order of time, with only the columns that are read."""
+    query = f"SELECT {NARROW} FROM ({january(rows)}) ORDER BY 1"
+    file = "{folder}/yellow_tripdata_2024-01.parquet"
+    return generated(f"narrow-{rows}", f"COPY ({query}) TO '{file}' ({PARQUET})")
+
+
+def csv_trips(rows):
+    file = "{folder}/yellow_tripdata_2024-01.csv"
+    return generated(f"csv-{rows}", f"COPY ({january(rows)}) TO '{file}'")
+
+
+def split_trips(rows, files):
+    """One month in this many files, which lie in the folder trips."""
+    each = rows // files
+    copies = (
+        f"COPY (FROM t WHERE rowid >= {number * each} AND rowid < {(number + 1) * each})"
+        f" TO '{{folder}}/trips/part-{number:05}.parquet' ({PARQUET})"
+        for number in range(files)
+    )
+    name = f"split-{rows}-{files}"
+    (DIR / name / "trips").mkdir(parents=True, exist_ok=True)
+    return generated(name, f"CREATE TABLE t AS {january(rows)}", *copies)
+
+
+def distinct_trips(groups):
+    """One month in which no two trips have the same day and zone."""
+    query = f"""
+    SELECT DATE '2024-01-01' + to_days((i % 31)::INT) + to_hours(i % 24) tpep_pickup_datetime,
+      1 passenger_count, round(r(i, 6) * 30, 2) trip_distance, (1 + i // 31)::INT PULocationID,
+      1 DOLocationID, round(3 + r(i, 10) * 90, 2) fare_amount
+    FROM range({groups}) t(i)
+    """
+    file = "{folder}/yellow_tripdata_2024-01.parquet"
+    return generated(f"distinct-{groups}", f"COPY ({query}) TO '{file}' ({PARQUET})")
 
 
 def sample(job, rows, hot_share, keys=2_000_000):
