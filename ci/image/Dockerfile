@@ -15,8 +15,7 @@ COPY own /
 
 ENV SPARK_HOME=/opt/spark SPARK_SCALA_VERSION=2.13 LC_ALL=C.UTF-8 \
   SPARK_DIST_CLASSPATH=/opt/evenkeel/app/*:/opt/evenkeel/lib/*
-# Comet's unpacked library would add 145 MB to save an executor one second.
-RUN /opt/evenkeel/libexec/rehearse && rm -f /opt/evenkeel/startup/*/libcomet.so && rm -rf /tmp/*
+RUN /opt/evenkeel/libexec/rehearse && rm -rf /tmp/*
 WORKDIR /tmp
 USER 185:185
 ENTRYPOINT ["/opt/entrypoint"]

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.pipeline.session.NativeEngine;
+import dev.evenkeel.pipeline.session.NativeLibrary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -33,7 +34,7 @@ final class ClassListRun {
     String trips =
         "run trips --input in --zones in/taxi_zone_lookup.csv --output a --report report.json";
     String engagement = "run engagement --input in/events --users in/users --output b";
-    String natively = " --conf " + NativeEngine.SETTING + "=" + NativeEngine.isSupported();
+    String natively = " --conf " + NativeEngine.SETTING + "=" + NativeLibrary.isSupported();
     call("generate trips --rows 1000 --out in" + day);
     call("generate engagement --rows 1000 --out in" + day);
     call(trips + day);
@@ -90,7 +91,7 @@ final class ClassListRun {
     try (InputStream library =
         ClassListRun.class.getResourceAsStream(
             "/org/apache/comet/linux/" + System.getProperty("os.arch") + "/libcomet.so")) {
-      if (library != null && NativeEngine.isSupported()) {
+      if (library != null && NativeLibrary.isSupported()) {
         Files.copy(library, Path.of("libcomet.so"));
       }
     }

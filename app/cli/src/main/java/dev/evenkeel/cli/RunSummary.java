@@ -110,6 +110,7 @@ final class RunSummary {
         .append(": ")
         .append(report.strategyReason())
         .append('\n');
+    text.append("Engine     " + report.engine() + ": " + report.engineReason() + "\n");
     if (report.checks().stream().anyMatch(check -> check.name().equals(Checks.ROWS_VERIFIED))) {
       text.append("Verified   the plain way gives the same rows\n");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.pipeline.session.NativeEngine;
+import dev.evenkeel.pipeline.session.NativeLibrary;
 import dev.evenkeel.testing.Duck;
 import dev.evenkeel.testing.Shared;
 import java.io.IOException;
@@ -51,7 +52,7 @@ class InputCasesTest {
 
   @Test
   void bothEnginesRefuseTextThatIsNotUtf8() {
-    for (boolean comet : List.of(false, NativeEngine.isSupported())) {
+    for (boolean comet : List.of(false, NativeLibrary.isSupported())) {
       revenue("comet-utf8", "tx", "2024-01-01", "--conf", NativeEngine.SETTING + "=" + comet)
           .failed(3, "f.parquet, region 'K\uFFFDln' is not UTF-8");
     }

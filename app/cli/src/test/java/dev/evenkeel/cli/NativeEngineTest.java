@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.pipeline.run.Groups;
 import dev.evenkeel.pipeline.session.NativeEngine;
+import dev.evenkeel.pipeline.session.NativeLibrary;
 import dev.evenkeel.testing.Duck;
 import dev.evenkeel.testing.Shared;
 import java.io.IOException;
@@ -17,13 +19,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Comet and Spark give the same rows and the same counts. */
+/** Comet and Spark give the same rows and counts, whether the driver holds the totals or not. */
 class NativeEngineTest {
   @TempDir Path dir;
 
   @BeforeAll
   static void needsComet() {
-    Assumptions.assumeTrue(NativeEngine.isSupported());
+    Assumptions.assumeTrue(NativeLibrary.isSupported());
   }
 
   @Test
@@ -114,10 +116,41 @@ class NativeEngineTest {
         .containsExactly("131072.12");
   }
 
-  private void requireSame(String words, Object... input) throws IOException {
-    JsonNode spark = report(words, input, false);
-    JsonNode comet = report(words, input, true);
+  @Test
+  void onSeveralMonthsWithTimesAtTheEdgesOfDays() throws IOException {
+    for (String month : List.of("1969-12", "1970-01")) {
+      Duck.query(
+          """
+          COPY (SELECT TIMESTAMP '1970-01-01' + to_days(i %% 5 - 2) + to_microseconds(i %% 3 - 1) lpep_pickup_datetime,
+            nullif(i %% 9, 8) PULocationID, 1 DOLocationID, i / 8 trip_distance, i / 8 - 1 fare_amount, 1 passenger_count
+          FROM (SELECT range::INT i FROM range(90))) TO '%s'
+          """
+              .formatted(
+                  Files.createDirectories(dir.resolve("in"))
+                      .resolve("green_tripdata_" + month + ".parquet")));
+    }
+    requireSame(
+        "run trips --period 1969-12..1970-01",
+        "--input",
+        dir.resolve("in"),
+        "--zones",
+        TripsTable.withOneZone(dir).zones());
+    assertThat(
+            Duck.query(
+                "SELECT pickup_date || ' ' || sum(trips) FROM "
+                    + Duck.table(dir.resolve("out"))
+                    + " GROUP BY pickup_date ORDER BY 1"))
+        .isEqualTo(
+            Duck.query(
+                "SELECT d || ' ' || count(*) FROM (SELECT lpep_pickup_datetime::DATE d FROM '"
+                    + dir.resolve("in/*1970-01.parquet")
+                    + "' WHERE fare_amount >= 0) GROUP BY d ORDER BY 1"));
+  }
 
+  private void requireSame(String words, Object... input) throws IOException {
+    JsonNode spark = report(words, input, false, "64m");
+    JsonNode comet = report(words, input, true, "64m");
+    JsonNode onExecutors = report(words, input, true, "0");
     assertThat(spark.get("engine").asText()).isEqualTo("spark");
     assertThat(comet.get("engine").asText()).isEqualTo("comet");
     for (String field :
@@ -130,10 +163,12 @@ class NativeEngineTest {
             "joins",
             "checksum")) {
       assertThat(comet.get(field)).as(field).isEqualTo(spark.get(field));
+      assertThat(onExecutors.get(field)).as(field).isEqualTo(spark.get(field));
     }
   }
 
-  private JsonNode report(String words, Object[] input, boolean comet) throws IOException {
+  private JsonNode report(String words, Object[] input, boolean comet, String inDriver)
+      throws IOException {
     Path report = dir.resolve("report.json");
     Call.of(
             words
@@ -144,6 +179,8 @@ class NativeEngineTest {
             Stream.concat(
                     Stream.of(input),
                     Stream.of(
+                        "--conf",
+                        Groups.SETTING + "=" + inDriver,
                         "--output",
                         dir.resolve("out"),
                         "--report",

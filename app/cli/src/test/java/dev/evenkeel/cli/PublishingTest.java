@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.pipeline.session.NativeEngine;
+import dev.evenkeel.pipeline.session.NativeLibrary;
 import dev.evenkeel.testing.Duck;
 import dev.evenkeel.testing.Tree;
 import java.io.IOException;
@@ -73,7 +74,7 @@ class PublishingTest {
             "2024-01",
             dir.resolve("damaged.parquet"),
             "--conf",
-            NativeEngine.SETTING + "=" + NativeEngine.isSupported())
+            NativeEngine.SETTING + "=" + NativeLibrary.isSupported())
         .failed(3, "damaged.parquet is damaged");
 
     assertThat(Tree.of(table.output())).isEqualTo(before);

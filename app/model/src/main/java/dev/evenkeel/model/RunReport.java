@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run read, dropped and published. docs/output.md describes each field.
  *
+ * @param engineReason null in the reports of release 0.1.0
  * @param jobFields what only one job reports, which stands among the other fields in the JSON
  */
 public record RunReport(
@@ -31,6 +32,7 @@ public record RunReport(
     String strategyReason,
     List<String> joins,
     String engine,
+    @Nullable String engineReason,
     List<HotKey> hotKeys,
     List<Check> checks,
     List<InputFile> inputFiles,

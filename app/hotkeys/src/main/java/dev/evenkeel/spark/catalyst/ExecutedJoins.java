@@ -32,17 +32,21 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
 
   /** The operators so far, such as {@code BroadcastHashJoin}, in the order of the queries. */
   public List<String> operators() {
+    awaitEvents(spark);
+    return List.copyOf(joins);
+  }
+
+  private static void awaitEvents(SparkSession spark) {
     try {
       spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
     } catch (TimeoutException e) {
       throw Failure.run("Spark did not report its executed plan", e);
     }
-    return List.copyOf(joins);
   }
 
-  /** {@code comet} if any operator so far ran natively, otherwise {@code spark}. */
-  public String engine() {
-    return ranNatively ? "comet" : "spark";
+  /** Whether any operator so far ran in Comet. */
+  public boolean ranNatively() {
+    return ranNatively;
   }
 
   @Override
@@ -74,5 +78,7 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
   @Override
   public void close() {
     spark.listenerManager().unregister(this);
+    // Otherwise the next to watch would hear of these queries.
+    awaitEvents(spark);
   }
 }

@@ -6,10 +6,12 @@ import static org.apache.spark.sql.functions.lit;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
+import dev.evenkeel.pipeline.catalyst.NativeQuery;
 import dev.evenkeel.pipeline.catalyst.SqlText;
 import dev.evenkeel.pipeline.checks.RowCounts;
 import dev.evenkeel.pipeline.input.Folders;
 import dev.evenkeel.pipeline.input.InputTable;
+import dev.evenkeel.pipeline.input.NativeReading;
 import dev.evenkeel.pipeline.input.ReadOptions;
 import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.input.UnreadDays;
@@ -19,6 +21,7 @@ import dev.evenkeel.pipeline.publish.Result;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
 import dev.evenkeel.pipeline.run.Transformed;
+import dev.evenkeel.pipeline.session.NativeEngine;
 import dev.evenkeel.spark.hotkeys.SafePlan;
 import dev.evenkeel.spark.hotkeys.SafeQuery;
 import dev.evenkeel.storage.Location;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -105,6 +109,12 @@ final class SqlJob implements Job {
     return query.text() + new TreeMap<>(options.tables()) + options.historyDays();
   }
 
+  /** The query itself is judged once Spark has planned it. */
+  @Override
+  public Optional<String> againstNativeEngine(Strategy strategy) {
+    return NativeReading.against(strategy).or(() -> NativeReading.against(inputFiles()));
+  }
+
   @Override
   public boolean needsPlugin() {
     return true;
@@ -124,12 +134,10 @@ final class SqlJob implements Job {
     if (options.historyDays() == 0 && readOptions.dateColumns().isEmpty()) {
       tables.forEach((name, table) -> UnreadDays.refuse(rows, name, table, period));
     }
-    long read =
-        inputs.values().stream()
-            .map(table -> table.select(lit(1)))
-            .reduce(Dataset::union)
-            .map(Dataset::count)
-            .orElse(0L);
+    if (NativeEngine.wasChosen(spark)) {
+      NativeQuery.against(rows).ifPresent(reason -> NativeEngine.turnOff(spark, reason));
+    }
+    long read = count(inputs);
     spark
         .conf()
         .set(Strategy.SETTING, (strategy == Strategy.AUTO ? strategy : Strategy.NONE).toString());
@@ -144,6 +152,22 @@ final class SqlJob implements Job {
         plan.reason(),
         Map.of(),
         plan);
+  }
+
+  /**
+   * Parquet's footers have been read and state their rows, so only other tables take a Spark job.
+   */
+  private long count(Map<String, Dataset<Row>> inputs) {
+    long stated = 0;
+    List<Dataset<Row>> unknown = new ArrayList<>();
+    for (Map.Entry<String, InputTable> table : tables.entrySet()) {
+      OptionalLong rows = WholeTable.statedRows(table.getValue());
+      stated += rows.orElse(0);
+      if (rows.isEmpty()) {
+        unknown.add(requireNonNull(inputs.get(table.getKey())).select(lit(1)));
+      }
+    }
+    return stated + unknown.stream().reduce(Dataset::union).map(Dataset::count).orElse(0L);
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.evenkeel.pipeline.input.Scan;
 import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.input.TextEncoding;
 import dev.evenkeel.pipeline.publish.Owner;
+import dev.evenkeel.pipeline.publish.Result;
 import dev.evenkeel.pipeline.run.Groups;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
@@ -24,6 +25,7 @@ import dev.evenkeel.spark.hotkeys.SafePlan;
 import dev.evenkeel.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -72,11 +74,11 @@ final class TotalsJob implements Job {
   }
 
   @Override
-  public boolean gainsFromNativeEngine(Strategy strategy) {
-    return (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST)
-        && NativeReading.gainsOn(inputFiles())
-        && Scan.needsNoConversion(facts.sources(), datedFacts.storedFields())
-        && Scan.needsNoConversion(dimension.sources(), dimensionFields(key));
+  public Optional<String> againstNativeEngine(Strategy strategy) {
+    return NativeReading.against(strategy)
+        .or(() -> NativeReading.against(inputFiles()))
+        .or(() -> NativeReading.against(facts.sources(), datedFacts.storedFields()))
+        .or(() -> NativeReading.against(dimension.sources(), dimensionFields(key)));
   }
 
   @Override
@@ -96,19 +98,19 @@ final class TotalsJob implements Job {
             .plan()) {
       Dataset<Row> groups =
           Totals.aggregate(plan.rows(), job, frequent.first(plan.hotKeys().size()).index());
-      List<Row> totals =
-          Groups.collect(
+      Result totals =
+          Groups.compute(
               groups, "Check that " + String.join(", ", job.groups()) + " hold categories");
       for (String name : job.groups()) {
         TextEncoding.require(
             spark,
-            totals,
+            Groups.heldOr(totals, all -> TextEncoding.firstInvalid(all, name)),
             Field.of(name, Field.Type.TEXT),
             name.equals(job.attribute()) ? dimension : facts);
       }
       TotalsTally tally = new TotalsTally(totals, job, period);
       return new Transformed(
-          tally.rows(),
+          new TotalsTable(job).of(totals),
           job.countColumn(),
           tally.parts(),
           tally.keptByMonth(),

@@ -1,16 +1,15 @@
 package dev.evenkeel.jobs.totals;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apache.spark.sql.functions.sum;
 
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.pipeline.checks.RowCounts;
 import dev.evenkeel.pipeline.publish.Result;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import dev.evenkeel.pipeline.run.Groups;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,13 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
-/** The counts and the output of a run, worked out from the groups of {@link Totals#aggregate}. */
+/** The counts of a run, worked out from the groups of {@link Totals#aggregate}. */
 final class TotalsTally {
   private static final String UNMATCHED = "unmatched";
   private static final String MISSING_DATE = "missing_date";
@@ -34,26 +30,11 @@ final class TotalsTally {
   private final Map<YearMonth, Long> keptByMonth = new HashMap<>();
   private final Map<Integer, Long> hotRows = new HashMap<>();
 
-  /** By the date and the groups' values, any of which but the date may be null. */
-  private final Map<List<@Nullable Object>, Sums> sums = new HashMap<>();
-
-  private record Sums(long rows, Map<String, BigDecimal> amounts) {
-    Sums plus(Sums other) {
-      Map<String, BigDecimal> both = new HashMap<>(amounts);
-      other.amounts.forEach((name, amount) -> both.merge(name, amount, BigDecimal::add));
-      return new Sums(rows + other.rows, both);
-    }
-
-    BigDecimal of(@Nullable String amount) {
-      return amounts.getOrDefault(amount, BigDecimal.ZERO).setScale(2, RoundingMode.HALF_UP);
-    }
-  }
-
-  TotalsTally(List<Row> groups, TotalsSpec job, Period period) {
+  TotalsTally(Result groups, TotalsSpec job, Period period) {
     this.job = job;
     boolean severalMonths = period.months().size() > 1;
     parts.put(period.toString(), counts(0, 0));
-    for (Row group : groups) {
+    for (Row group : Groups.heldOr(groups, this::byDateAndStatus)) {
       LocalDate date = group.getAs(Totals.DATE);
       int status = group.getAs(Totals.STATUS);
       long rows = group.getAs(job.countColumn());
@@ -65,22 +46,14 @@ final class TotalsTally {
       hotRows.merge((status >> Totals.HOT_SHIFT) - 1, rows, Long::sum);
       if (counts.kept() > 0) {
         keptByMonth.merge(YearMonth.from(date), rows, Long::sum);
-        add(group, date, rows);
       }
     }
   }
 
-  private void add(Row group, LocalDate date, long rows) {
-    List<@Nullable Object> key = new ArrayList<>();
-    job.groups().forEach(name -> key.add(group.getAs(name)));
-    key.add(date);
-    Map<String, BigDecimal> amounts = new HashMap<>();
-    job.amounts()
-        .forEach(
-            name ->
-                amounts.put(
-                    name, requireNonNullElse(group.<BigDecimal>getAs(name), BigDecimal.ZERO)));
-    sums.merge(key, new Sums(rows, amounts), Sums::plus);
+  private Dataset<Row> byDateAndStatus(Dataset<Row> groups) {
+    return groups
+        .groupBy(Totals.DATE, Totals.STATUS)
+        .agg(sum(job.countColumn()).as(job.countColumn()));
   }
 
   /** A row is dropped by the first rule that matches. */
@@ -127,30 +100,5 @@ final class TotalsTally {
             })
         .sorted(Comparator.comparingLong(HotKey::rows).reversed())
         .toList();
-  }
-
-  Result.Held rows() {
-    StructType schema = new StructType();
-    for (String name : job.groups()) {
-      schema = schema.add(name, DataTypes.StringType);
-    }
-    for (TotalsSpec.Total total : job.totals()) {
-      schema = schema.add(total.name(), DataTypes.createDecimalType(18, 2));
-    }
-    return new Result.Held(
-        schema.add(job.countColumn(), DataTypes.LongType).add(Totals.DATE, DataTypes.DateType),
-        sums.entrySet().stream()
-            .sorted(Comparator.comparing(group -> group.getKey().toString()))
-            .map(group -> row(group.getKey(), group.getValue()))
-            .toList());
-  }
-
-  private Row row(List<@Nullable Object> key, Sums group) {
-    List<@Nullable Object> values = new ArrayList<>(key.subList(0, job.groups().size()));
-    job.totals()
-        .forEach(total -> values.add(group.of(total.amount()).subtract(group.of(total.less()))));
-    values.add(group.rows());
-    values.add(key.get(job.groups().size()));
-    return RowFactory.create(values.toArray());
   }
 }

@@ -1,14 +1,22 @@
 package dev.evenkeel.jobs.trips;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
 
 import dev.evenkeel.pipeline.publish.Result;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataTypes;
@@ -39,26 +47,53 @@ final class DailyTotals {
     }
   }
 
-  private final Map<Key, Sums> totals =
-      new TreeMap<>(
-          Comparator.comparing(Key::date)
-              .thenComparing(Key::zone, Comparator.nullsFirst(Comparator.naturalOrder())));
+  private DailyTotals() {}
 
-  void add(Row group) {
-    totals.merge(
-        new Key(
-            group.getAs("pickup_date"),
-            group.getAs("pickup_zone"),
-            group.getAs("zone_name"),
-            group.getAs("borough")),
-        new Sums(group.getAs("trips"), group.getAs("cents"), group.getAs("micromiles")),
-        Sums::plus);
+  static Result of(Result groups, Set<Rule> dropping) {
+    return groups instanceof Result.Held held
+        ? inDriver(held.rows(), Rule.bits(dropping))
+        : onExecutors(Trips.kept(((Result.Distributed) groups).rows(), dropping));
   }
 
-  Result.Held rows() {
+  private static Result inDriver(List<Row> groups, int dropped) {
+    Map<Key, Sums> totals = new HashMap<>();
+    for (Row row : groups) {
+      TripGroup group = TripGroup.of(row);
+      if ((group.broken() & dropped) == 0) {
+        totals.merge(
+            new Key(group.date(), group.zone(), row.getAs("zone_name"), row.getAs("borough")),
+            new Sums(group.trips(), group.cents(), group.micromiles()),
+            Sums::plus);
+      }
+    }
     return new Result.Held(
         SCHEMA,
-        totals.entrySet().stream().map(total -> row(total.getKey(), total.getValue())).toList());
+        totals.entrySet().stream()
+            .sorted(
+                Map.Entry.comparingByKey(
+                    Comparator.comparing(Key::date)
+                        .thenComparing(
+                            Key::zone, Comparator.nullsFirst(Comparator.naturalOrder()))))
+            .map(total -> row(total.getKey(), total.getValue()))
+            .toList());
+  }
+
+  private static Result onExecutors(Dataset<Row> kept) {
+    return new Result.Distributed(
+        TripGroup.merged(
+                kept, col("pickup_date"), col("pickup_zone"), col("zone_name"), col("borough"))
+            .select(
+                col("pickup_zone"),
+                col("zone_name"),
+                coalesce(col("borough"), lit(Zone.UNKNOWN_BOROUGH)).as("borough"),
+                col("trips"),
+                hundredths(col("cents"), "fare_total"),
+                hundredths(expr("(micromiles + 5000 * trips) div (10000 * trips)"), "avg_distance"),
+                col("pickup_date")));
+  }
+
+  private static Column hundredths(Column whole, String name) {
+    return whole.multiply(new BigDecimal("0.01")).cast(SCHEMA.apply(name).dataType()).as(name);
   }
 
   private static Row row(Key key, Sums sums) {

@@ -1,6 +1,7 @@
 package dev.evenkeel.jobs.trips;
 
 import java.util.Locale;
+import java.util.Set;
 
 /** What can be wrong with a trip, in the order in which the rules are tried. */
 public enum Rule {
@@ -22,6 +23,10 @@ public enum Rule {
   @SuppressWarnings("EnumOrdinal") // The bits live only within one run.
   int bit() {
     return 1 << ordinal();
+  }
+
+  static int bits(Set<Rule> rules) {
+    return rules.stream().mapToInt(Rule::bit).sum();
   }
 
   @Override

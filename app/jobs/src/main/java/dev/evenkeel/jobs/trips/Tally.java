@@ -1,16 +1,18 @@
 package dev.evenkeel.jobs.trips;
 
-import static java.util.Objects.requireNonNullElse;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.trunc;
+import static org.apache.spark.sql.functions.when;
 
-import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.pipeline.checks.RowCounts;
 import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.publish.Result;
+import dev.evenkeel.pipeline.run.Groups;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,44 +21,64 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The counts and the output of a run, worked out from the groups that {@link Trips#aggregate} made.
- */
+/** The counts of a run, worked out from the groups that {@link Trips#judge} gave. */
 final class Tally {
-  private static final int TOP_ZONES = 5;
+  private static final List<Rule> RULES = List.of(Rule.values());
 
   private final Set<Rule> dropping;
   private final Map<String, Part> parts = new TreeMap<>();
   private final Map<YearMonth, Long> keptByMonth = new HashMap<>();
-  private final Map<Optional<Integer>, ZoneTotal> byZone = new HashMap<>();
-  private final DailyTotals totals = new DailyTotals();
   private long negativeCents;
 
-  Tally(List<Row> groups, Period period, Set<Rule> dropping, ZoneLookup lookup) {
+  /** What groups must share to be counted as one. */
+  private record Kind(@Nullable LocalDate named, YearMonth month, boolean hasZone, int broken) {}
+
+  Tally(Result groups, Period period, Set<Rule> dropping) {
     this.dropping = dropping;
     boolean severalMonths = period.months().size() > 1;
-    for (Row group : groups) {
-      LocalDate named = group.getAs(Source.NAMED_DATE);
-      Object part = severalMonths && named != null ? YearMonth.from(named) : period;
-      add(group, parts.computeIfAbsent(part.toString(), name -> new Part()), lookup);
+    Map<Kind, Long> kinds = new HashMap<>();
+    for (Row row : Groups.heldOr(groups, Tally::byKind)) {
+      TripGroup group = TripGroup.of(row);
+      kinds.merge(
+          new Kind(
+              severalMonths ? row.getAs(Source.NAMED_DATE) : null,
+              YearMonth.from(group.date()),
+              group.zone() != null,
+              group.broken()),
+          group.trips(),
+          Long::sum);
+      // Of the invalid fares, only the negative ones have a size.
+      negativeCents -= (group.broken() & Rule.INVALID_FARE.bit()) != 0 ? group.cents() : 0;
     }
+    kinds.forEach(
+        (kind, trips) -> {
+          Object part = kind.named != null ? YearMonth.from(kind.named) : period;
+          add(kind, trips, parts.computeIfAbsent(part.toString(), name -> new Part()));
+        });
     if (parts.isEmpty()) {
       parts.put(period.toString(), new Part());
     }
   }
 
-  private void add(Row group, Part part, ZoneLookup lookup) {
-    int broken = group.getAs("broken");
-    long trips = group.getAs("trips");
-    Integer zoneId = group.getAs("pickup_zone");
-    part.nullTimes += (broken & Rule.MISSING_PICKUP_TIME.bit()) != 0 ? trips : 0;
-    part.nullZones += zoneId == null ? trips : 0;
-    negativeCents += requireNonNullElse(group.<Long>getAs("negative_cents"), 0L);
-    List<Rule> matched =
-        Stream.of(Rule.values()).filter(rule -> (broken & rule.bit()) != 0).toList();
+  private static Dataset<Row> byKind(Dataset<Row> groups) {
+    return TripGroup.merged(
+        groups,
+        List.of(groups.columns()).contains(Source.NAMED_DATE)
+            ? col(Source.NAMED_DATE)
+            : lit(null).as(Source.NAMED_DATE),
+        trunc(col("pickup_date"), "month").as("pickup_date"),
+        when(col("pickup_zone").isNotNull(), 0).as("pickup_zone"),
+        col("broken"));
+  }
+
+  private void add(Kind kind, long trips, Part part) {
+    part.nullTimes += (kind.broken & Rule.MISSING_PICKUP_TIME.bit()) != 0 ? trips : 0;
+    part.nullZones += kind.hasZone ? 0 : trips;
+    List<Rule> matched = RULES.stream().filter(rule -> (kind.broken & rule.bit()) != 0).toList();
     Optional<Rule> droppedBy = matched.stream().filter(dropping::contains).findFirst();
     if (droppedBy.isPresent()) {
       part.byRule.merge(droppedBy.get(), trips, Long::sum);
@@ -64,13 +86,7 @@ final class Tally {
     }
     matched.forEach(flag -> part.byRule.merge(flag, trips, Long::sum));
     part.kept += trips;
-    totals.add(group);
-    keptByMonth.merge(YearMonth.from(group.<LocalDate>getAs("pickup_date")), trips, Long::sum);
-    Zone zone = zoneId == null ? null : lookup.zones().get(zoneId);
-    byZone.merge(
-        Optional.ofNullable(zoneId),
-        new ZoneTotal(zoneId, zone, trips, BigDecimal.valueOf(group.<Long>getAs("cents"), 2)),
-        ZoneTotal::plus);
+    keptByMonth.merge(kind.month, trips, Long::sum);
   }
 
   Map<String, RowCounts> parts() {
@@ -79,39 +95,12 @@ final class Tally {
     return counts;
   }
 
-  Result rows() {
-    return totals.rows();
-  }
-
   Map<YearMonth, Long> keptByMonth() {
     return keptByMonth;
   }
 
   BigDecimal negativeFareTotal() {
     return BigDecimal.valueOf(negativeCents, 2);
-  }
-
-  List<ZoneTotal> busiestZones() {
-    return byZone.values().stream()
-        .sorted(
-            Comparator.comparingLong(ZoneTotal::trips)
-                .reversed()
-                .thenComparing(total -> requireNonNullElse(total.id(), -1)))
-        .limit(TOP_ZONES)
-        .toList();
-  }
-
-  List<HotKey> hotKeys() {
-    double kept = parts.values().stream().mapToDouble(part -> (double) part.kept).sum();
-    return busiestZones().stream()
-        .map(
-            zone ->
-                new HotKey(
-                    "pickup_zone",
-                    zone.id() == null ? null : zone.id().toString(),
-                    zone.trips(),
-                    (double) zone.trips() / kept))
-        .toList();
   }
 
   private static final class Part {

@@ -4,19 +4,20 @@ import static org.apache.spark.sql.functions.abs;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.floor;
+import static org.apache.spark.sql.functions.greatest;
 import static org.apache.spark.sql.functions.last_day;
+import static org.apache.spark.sql.functions.least;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
-import static org.apache.spark.sql.functions.signum;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
 import dev.evenkeel.model.Period;
 import dev.evenkeel.pipeline.input.DateOrder;
+import dev.evenkeel.pipeline.input.Field;
 import dev.evenkeel.pipeline.input.Scan;
 import dev.evenkeel.pipeline.input.Source;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -26,7 +27,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
-/** The trips job as pure functions of Datasets: read, clean, aggregate. */
+/** The trips job as pure functions of Datasets: read, measure, aggregate, judge. */
 final class Trips {
   /** Half a cent below this, a fare no longer fits decimal(10,2). */
   private static final double FARE_LIMIT = 99_999_999.995;
@@ -35,84 +36,106 @@ final class Trips {
   private static final double DISTANCE_LIMIT = 100_000_000;
 
   private static final double PLAUSIBLE_MILES = 1000;
+  private static final double CENTS = 100;
+  private static final double MICROMILES = 1_000_000;
 
   private Trips() {}
 
+  /** The trips, with their pickup times or, where that is quicker to read, only the days. */
   static Dataset<Row> read(SparkSession spark, TripFiles files, DateOrder order) {
-    return Scan.of(spark, files.sources(), TripFiles.FIELDS, order);
+    Field time = TripFiles.FIELDS.get(0);
+    boolean storedAsTimes =
+        files.sources().stream().allMatch(source -> source.file().isParquet())
+            && Scan.needsNoConversion(files.sources(), List.of(time));
+    return Scan.of(
+        spark,
+        files.sources(),
+        TripFiles.FIELDS.stream()
+            .map(field -> storedAsTimes && field.equals(time) ? time.as(Field.Type.DATE) : field)
+            .toList(),
+        order);
   }
 
   /**
-   * Gives each trip its date, its amounts as whole numbers, and in {@code broken} one bit for each
-   * rule that it matches. The only rows removed are those of the months' days outside the period.
+   * The work that is done for every trip. It gets its date, the size of its amounts in whole units,
+   * and in {@code broken} a bit for each rule that its values match. Dates outside the period's
+   * months become the day before or after them, so that they make few groups.
    */
-  static Dataset<Row> clean(Dataset<Row> trips, Period period, Set<Integer> zoneIds) {
+  static Dataset<Row> measure(Dataset<Row> trips, Period period) {
     Column miles = col("distance_miles");
-    Dataset<Row> dated =
-        trips.select(
-            col("*"),
-            col("pickup_ts").cast(DataTypes.DateType).as("pickup_date"),
-            // Spark orders NaN above every number, so these bounds rule it out too.
-            when(
-                    abs(col("fare")).lt(FARE_LIMIT),
-                    signum(col("fare"))
-                        .cast(DataTypes.LongType)
-                        .multiply(scaled(abs(col("fare")), 100)))
-                .as("cents"),
-            when(miles.geq(0).and(miles.lt(DISTANCE_LIMIT)), scaled(miles, 1_000_000))
-                .as("micromiles"));
-
-    Column date = col("pickup_date");
-    Column outside = not(within(date, period.wholeMonths()));
-    if (period.months().size() > 1) {
-      Column named = col(Source.NAMED_DATE);
-      outside = outside.or(named.isNotNull().and(not(date.between(named, last_day(named)))));
-    }
-    Map<Rule, Column> rules = new EnumMap<>(Rule.class);
-    rules.put(Rule.MISSING_PICKUP_TIME, date.isNull());
-    rules.put(Rule.OUTSIDE_PERIOD, outside);
-    rules.put(Rule.INVALID_DISTANCE, col("micromiles").isNull());
-    rules.put(Rule.INVALID_FARE, col("cents").isNull().or(col("cents").lt(0)));
-    rules.put(Rule.MISSING_PASSENGERS, col("passengers").isNull());
-    rules.put(Rule.ZERO_PASSENGERS, col("passengers").equalTo(0));
-    rules.put(Rule.IMPLAUSIBLE_DISTANCE, miles.gt(PLAUSIBLE_MILES));
-    rules.put(
-        Rule.UNKNOWN_ZONE,
-        col("pickup_zone").isNull().or(not(col("pickup_zone").isInCollection(zoneIds))));
+    Column fare = col("fare");
+    Column passengers = col("passengers");
+    Column date = col("pickup_ts").cast(DataTypes.DateType);
+    // Spark orders NaN above every number, so the upper bounds rule it out too.
+    Column hasDistance = miles.geq(0).and(miles.lt(DISTANCE_LIMIT));
+    Column roundsBelowZero = halfUp(fare, -CENTS).geq(1);
     Column broken =
-        rules.entrySet().stream()
-            .map(rule -> when(rule.getValue(), rule.getKey().bit()).otherwise(0))
+        Stream.of(
+                when(col("pickup_ts").isNull(), Rule.MISSING_PICKUP_TIME.bit()).otherwise(0),
+                when(miles.geq(0).and(miles.leq(PLAUSIBLE_MILES)), 0)
+                    .otherwise(
+                        when(hasDistance, Rule.IMPLAUSIBLE_DISTANCE.bit())
+                            .otherwise(Rule.INVALID_DISTANCE.bit())),
+                when(fare.lt(FARE_LIMIT).and(not(roundsBelowZero)), 0)
+                    .otherwise(Rule.INVALID_FARE.bit()),
+                when(passengers.isNull(), Rule.MISSING_PASSENGERS.bit()).otherwise(0),
+                when(passengers.equalTo(0), Rule.ZERO_PASSENGERS.bit()).otherwise(0))
             .reduce(Column::bitwiseOR)
             .orElseThrow();
-
-    Dataset<Row> counted =
-        period.equals(period.wholeMonths())
-            ? dated
-            : dated.filter(date.isNull().or(outside).or(within(date, period)));
-    return counted.withColumn("broken", broken);
+    Period months = period.wholeMonths();
+    return trips.select(
+        col("*"),
+        least(greatest(date, lit(months.start().minusDays(1))), lit(months.end()))
+            .as("pickup_date"),
+        floor(halfUp(when(abs(fare).lt(FARE_LIMIT), abs(fare)), CENTS)).as("cents"),
+        floor(halfUp(when(hasDistance, miles), MICROMILES)).as("micromiles"),
+        broken.as("broken"));
   }
 
   /**
    * The one pass over the trips. Dropped rows stay in it as groups of their own, so that counting
    * them needs no second scan. Partial aggregation absorbs a hot zone before the shuffle.
    */
-  static Dataset<Row> aggregate(Dataset<Row> cleaned, String... alsoBy) {
-    Column inPeriod = col("broken").bitwiseAND(Rule.OUTSIDE_PERIOD.bit()).equalTo(0);
-    return cleaned
+  static Dataset<Row> aggregate(Dataset<Row> measured, Period period, String... alsoBy) {
+    return measured
         .groupBy(
-            Stream.concat(
-                    Stream.of(
-                        col(Source.NAMED_DATE),
-                        when(inPeriod, col("pickup_date")).as("pickup_date"),
-                        col("pickup_zone"),
-                        col("broken")),
-                    Stream.of(alsoBy).map(functions::col))
+            Stream.of(
+                    Stream.of(Source.NAMED_DATE).filter(named -> period.months().size() > 1),
+                    Stream.of("pickup_date", "pickup_zone", "broken"),
+                    Stream.of(alsoBy))
+                .flatMap(names -> names.map(functions::col))
                 .toArray(Column[]::new))
         .agg(
             count(lit(1)).as("trips"),
             sum("cents").as("cents"),
-            sum("micromiles").as("micromiles"),
-            sum(when(col("cents").lt(0), col("cents"))).as("negative_cents"));
+            sum("micromiles").as("micromiles"));
+  }
+
+  /**
+   * Adds the rules about dates and zones to {@code broken}, for measured trips or for their groups.
+   * The only rows removed are those of the months' days outside the period.
+   */
+  static Dataset<Row> judge(Dataset<Row> rows, Period period, Set<Integer> zoneIds) {
+    Column date = col("pickup_date");
+    Column outside = not(within(date, period.wholeMonths()));
+    if (period.months().size() > 1) {
+      Column named = col(Source.NAMED_DATE);
+      outside = outside.or(named.isNotNull().and(not(date.between(named, last_day(named)))));
+    }
+    Dataset<Row> counted =
+        period.equals(period.wholeMonths()) ? rows : rows.filter(outside.or(within(date, period)));
+    return counted.withColumn(
+        "broken",
+        col("broken")
+            .bitwiseOR(when(outside, Rule.OUTSIDE_PERIOD.bit()).otherwise(0))
+            .bitwiseOR(
+                when(col("pickup_zone").isInCollection(zoneIds), 0)
+                    .otherwise(Rule.UNKNOWN_ZONE.bit())));
+  }
+
+  /** The judged trips or groups that none of these rules drops. */
+  static Dataset<Row> kept(Dataset<Row> judged, Set<Rule> dropping) {
+    return judged.filter(col("broken").bitwiseAND(Rule.bits(dropping)).equalTo(0));
   }
 
   private static Column within(Column date, Period period) {
@@ -120,10 +143,10 @@ final class Trips {
   }
 
   /**
-   * A non-negative number in whole units, half up, without a cast to decimal, which allocates for
-   * every row. The nudge of four ulps rounds 1.005, stored as 1.00499999..., as it was written.
+   * Its floor is a non-negative number in whole units, without a cast to decimal, which allocates
+   * for every row. The nudge of four ulps rounds 1.005, stored as 1.00499999..., as it was written.
    */
-  private static Column scaled(Column value, double unitsPerOne) {
-    return floor(value.multiply(unitsPerOne * (1 + 0x1p-50)).plus(0.5));
+  private static Column halfUp(Column value, double unitsPerOne) {
+    return value.multiply(unitsPerOne * (1 + 0x1p-50)).plus(0.5);
   }
 }

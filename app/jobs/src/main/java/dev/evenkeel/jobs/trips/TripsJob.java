@@ -1,7 +1,6 @@
 package dev.evenkeel.jobs.trips;
 
 import static org.apache.spark.sql.functions.broadcast;
-import static org.apache.spark.sql.functions.col;
 
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
@@ -14,6 +13,7 @@ import dev.evenkeel.pipeline.input.NativeReading;
 import dev.evenkeel.pipeline.input.Scan;
 import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.publish.Owner;
+import dev.evenkeel.pipeline.publish.Result;
 import dev.evenkeel.pipeline.run.Groups;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
@@ -25,6 +25,7 @@ import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -91,18 +92,19 @@ public final class TripsJob implements Job {
   }
 
   @Override
-  public boolean gainsFromNativeEngine(Strategy strategy) {
-    return (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST)
-        && NativeReading.gainsOn(inputFiles())
-        && Scan.needsNoConversion(files.sources(), TripFiles.FIELDS);
+  public Optional<String> againstNativeEngine(Strategy strategy) {
+    return NativeReading.against(strategy)
+        .or(() -> NativeReading.against(inputFiles()))
+        .or(() -> NativeReading.against(files.sources(), TripFiles.FIELDS));
   }
 
   @Override
   public Transformed transform(SparkSession spark, Strategy strategy) {
     Dataset<Row> zones = lookup.toDataset(spark);
+    Dataset<Row> measured = Trips.measure(Trips.read(spark, files, dateOrder), period);
     if (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST) {
       return tally(
-          Trips.aggregate(cleaned(spark)).join(broadcast(zones), "pickup_zone", "left"),
+          Trips.aggregate(measured, period).join(broadcast(zones), "pickup_zone", "left"),
           Strategy.BROADCAST,
           "partial aggregation absorbs the hot zone, so nothing is added for it, and the lookup's "
               + Figures.count(lookup.zones().size(), "row")
@@ -110,37 +112,38 @@ public final class TripsJob implements Job {
     }
     // The other strategies are ways to join the trips themselves.
     try (SafePlan plan =
-        SafeJoin.of(cleaned(spark), zones, "pickup_zone").left().strategy(strategy).plan()) {
+        SafeJoin.of(measured, zones, "pickup_zone").left().strategy(strategy).plan()) {
       return tally(
-          Trips.aggregate(plan.rows(), "zone_name", "borough"), plan.strategy(), plan.reason());
+          Trips.aggregate(plan.rows(), period, "zone_name", "borough"),
+          plan.strategy(),
+          plan.reason());
     }
   }
 
   /** The trips that no rule drops. */
   Dataset<Row> kept(SparkSession spark) {
-    return cleaned(spark)
-        .filter(col("broken").bitwiseAND(dropping.stream().mapToInt(Rule::bit).sum()).equalTo(0));
+    return Trips.kept(
+        judged(Trips.measure(Scan.of(spark, files.sources(), TripFiles.FIELDS, dateOrder), period)),
+        dropping);
   }
 
-  private Dataset<Row> cleaned(SparkSession spark) {
-    return Trips.clean(Trips.read(spark, files, dateOrder), period, lookup.zones().keySet());
+  private Dataset<Row> judged(Dataset<Row> rows) {
+    return Trips.judge(rows, period, lookup.zones().keySet());
   }
 
-  private Transformed tally(Dataset<Row> groups, Strategy used, String reason) {
-    Tally tally =
-        new Tally(
-            Groups.collect(groups, "Check that PULocationID holds zone ids"),
-            period,
-            dropping,
-            lookup);
-    busiestZones = tally.busiestZones();
+  private Transformed tally(Dataset<Row> aggregated, Strategy used, String reason) {
+    Result groups = Groups.compute(judged(aggregated), "Check that PULocationID holds zone ids");
+    Tally tally = new Tally(groups, period, dropping);
+    Result daily = DailyTotals.of(groups, dropping);
+    BusiestZones busiest = BusiestZones.of(daily, lookup);
+    busiestZones = busiest.totals();
     negativeFares = tally.negativeFareTotal();
     return new Transformed(
-        tally.rows(),
+        daily,
         "trips",
         tally.parts(),
         tally.keptByMonth(),
-        tally.hotKeys(),
+        busiest.asHotKeys(tally.keptByMonth().values().stream().mapToLong(Long::longValue).sum()),
         used,
         reason,
         Map.of(NEGATIVE_FARES, negativeFares),

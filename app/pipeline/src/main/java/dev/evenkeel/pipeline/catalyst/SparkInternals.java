@@ -2,6 +2,7 @@ package dev.evenkeel.pipeline.catalyst;
 
 import java.util.Optional;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -15,9 +16,15 @@ import scala.Option;
 public final class SparkInternals {
   private SparkInternals() {}
 
-  /** Spark checks the values of SQL settings only when it first needs them. */
-  public static void checkSettings(SparkSession spark) {
+  /**
+   * The public builder takes almost half a second to find this one by reflection. The settings are
+   * checked here, which Spark would do only when it first needs them.
+   */
+  public static SparkSession start(SparkConf conf) {
+    SparkSession spark =
+        org.apache.spark.sql.classic.SparkSession.builder().config(conf).getOrCreate();
     spark.sessionState();
+    return spark;
   }
 
   public static Optional<String> eventLogPath(SparkSession spark) {

@@ -68,4 +68,15 @@ final class Conversions {
         .timestamp_micros(functions.call_function("div", nanos, lit(1000L)))
         .cast(DataTypes.TimestampNTZType);
   }
+
+  /**
+   * Both engines' own casts go through a calendar for every row. A day has 2^13 times 10,546,875
+   * microseconds, and after the shift a double holds the quotient closely enough for any long.
+   */
+  static Column dayOfMicros(Column micros) {
+    return functions.date_from_unix_date(
+        functions
+            .floor(functions.shiftright(micros, 13).divide(10_546_875.0))
+            .cast(DataTypes.IntegerType));
+  }
 }

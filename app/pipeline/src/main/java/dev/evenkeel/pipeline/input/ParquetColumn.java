@@ -53,6 +53,9 @@ record ParquetColumn(StructField stored, Column value) {
     if (field.type().isTemporal()) {
       if (isNanos(type)) {
         return reading(type, DataTypes.LongType, Conversions.fromNanos(column).cast(wanted));
+      } else if (field.type() == Field.Type.DATE
+          && isTimeIn(LogicalTypeAnnotation.TimeUnit.MICROS, type)) {
+        return reading(type, DataTypes.LongType, Conversions.dayOfMicros(column));
       } else if (found.equals(DataTypes.TimestampType)
           || found.equals(DataTypes.TimestampNTZType)) {
         return reading(type, DataTypes.TimestampNTZType, column.cast(wanted));
@@ -77,8 +80,12 @@ record ParquetColumn(StructField stored, Column value) {
   }
 
   static boolean isNanos(Type type) {
+    return isTimeIn(LogicalTypeAnnotation.TimeUnit.NANOS, type);
+  }
+
+  private static boolean isTimeIn(LogicalTypeAnnotation.TimeUnit unit, Type type) {
     return type.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
-        && time.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS;
+        && time.getUnit() == unit;
   }
 
   /** Whether the value is parsed from text or printed as text on its way to the field's type. */

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
@@ -45,5 +46,10 @@ public final class TextEncoding {
               + Figures.shorten(bad.getString(1), 40)
               + "' is not UTF-8. Export the file with its text as UTF-8.");
     }
+  }
+
+  /** What {@link #require} needs to see of a result that is too large for the driver. */
+  public static Dataset<Row> firstInvalid(Dataset<Row> result, String column) {
+    return result.filter(not(functions.is_valid_utf8(Columns.named(column)))).limit(1);
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -59,6 +60,14 @@ public final class WholeTable {
   public static Dataset<Row> read(SparkSession spark, InputTable table) {
     Dataset<Row> rows = new WholeTable(spark, table).read();
     return table.sources().isEmpty() ? rows.limit(0) : rows;
+  }
+
+  /** How many rows {@link #read} gives, if all the files say so themselves. */
+  public static OptionalLong statedRows(InputTable table) {
+    List<DataFile> files = table.sources().stream().map(Source::file).toList();
+    return files.stream().allMatch(DataFile::isParquet)
+        ? OptionalLong.of(files.stream().mapToLong(file -> ((ParquetFile) file).rows()).sum())
+        : OptionalLong.empty();
   }
 
   /** Refuses what can be refused before Spark starts. */

@@ -19,6 +19,7 @@ import dev.evenkeel.pipeline.publish.SupersededException;
 import dev.evenkeel.pipeline.publish.TableSummary;
 import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.publish.WarehouseLoad;
+import dev.evenkeel.pipeline.session.NativeEngine;
 import dev.evenkeel.pipeline.session.Sessions;
 import dev.evenkeel.spark.catalyst.ExecutedJoins;
 import dev.evenkeel.spark.session.Columns;
@@ -44,6 +45,17 @@ final class Attempt {
   private final Progress progress;
   private final String runId = UUID.randomUUID().toString();
   private final List<Check> checks = new ArrayList<>();
+
+  private record Engine(String name, String reason) {
+    static Engine of(SparkSession spark, ExecutedJoins executed) {
+      if (!NativeEngine.isOn(spark)) {
+        return new Engine("spark", NativeEngine.reason(spark));
+      }
+      return executed.ranNatively()
+          ? new Engine("comet", NativeEngine.reason(spark))
+          : new Engine("spark", "Comet could run no part of the plan");
+    }
+  }
 
   Attempt(SparkSession spark, Job job, RunRequest request, Stopwatch watch, Progress progress) {
     this.spark = spark;
@@ -82,11 +94,13 @@ final class Attempt {
         watch.begin("write", "Writing the result");
         Result written = draft.write(result.rows());
         List<String> operators = joins.operators();
+        Engine engine = Engine.of(spark, joins);
+        // What was written is read back, and verified, by the engine that others will read it with.
+        NativeEngine.turnOff(spark, engine.reason);
         result.close();
         watch.begin("check_output", "Checking it");
         TableSummary contents = check(result, written);
-        RunReport report =
-            report(result, contents, draft.days().size(), operators, joins.engine(), output);
+        RunReport report = report(result, contents, draft.days().size(), operators, engine, output);
         progress.step("Publishing it");
         publish(output, draft, written, report);
         FactsFile.write(result, contents.rows(), progress);
@@ -165,7 +179,7 @@ final class Attempt {
       TableSummary contents,
       int days,
       List<String> joins,
-      String engine,
+      Engine engine,
       Output output) {
     RowCounts counts = result.counts();
     String reason = result.strategyReason();
@@ -192,7 +206,8 @@ final class Attempt {
         result.strategy().toString(),
         reason,
         joins,
-        engine,
+        engine.name,
+        engine.reason,
         result.hotKeys(),
         checks,
         job.inputFiles().stream().map(DataFile::describe).toList(),

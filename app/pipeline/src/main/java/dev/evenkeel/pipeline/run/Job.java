@@ -7,6 +7,7 @@ import dev.evenkeel.pipeline.input.InputTable;
 import dev.evenkeel.pipeline.publish.Owner;
 import dev.evenkeel.storage.Location;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** A job whose input files have been found and whose columns have been checked. */
@@ -28,11 +29,11 @@ public interface Job {
   String settings();
 
   /**
-   * Whether the native engine gives the same rows for this input, and is faster as measured in
-   * docs/performance.md.
+   * Why the native engine should not run it. Empty if that gives the same rows for this input, and
+   * is faster as measured in docs/performance.md.
    */
-  default boolean gainsFromNativeEngine(Strategy strategy) {
-    return false;
+  default Optional<String> againstNativeEngine(Strategy strategy) {
+    return Optional.of("the job has not been checked on Comet");
   }
 
   /** Whether it may shuffle by keys that it has not measured itself, which the plugin then does. */

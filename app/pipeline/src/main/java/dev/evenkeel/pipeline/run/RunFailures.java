@@ -1,11 +1,14 @@
 package dev.evenkeel.pipeline.run;
 
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Secrets;
 import dev.evenkeel.pipeline.input.DataFile;
 import dev.evenkeel.pipeline.input.Refusals;
 import dev.evenkeel.storage.Location;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
@@ -28,11 +31,23 @@ final class RunFailures {
                     error));
   }
 
-  /** Whether a file could not be read, or Comet's native code gave up. */
-  static boolean isOfReading(Throwable error) {
-    return failedReads(error).findAny().isPresent()
-        || Failure.chain(error).stream()
-            .anyMatch(cause -> cause.getClass().getName().startsWith("org.apache.comet."));
+  /** What Comet may be to blame for, so that Spark's engine should try. */
+  static Optional<String> ofNativeEngine(Throwable error) {
+    List<Throwable> causes = Failure.chain(error);
+    if (failedReads(error).findAny().isPresent()) {
+      return Optional.of("Comet could not read a file");
+    } else if (causes.stream()
+        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains("ExecutorLostFailure"))) {
+      return Optional.of("Comet lost its executors");
+    }
+    return causes.stream()
+        .filter(cause -> cause.getClass().getName().startsWith("org.apache.comet."))
+        .findFirst()
+        .map(
+            cause ->
+                "Comet gave up ("
+                    + Figures.shorten(Secrets.redact(String.valueOf(cause.getMessage())), 200)
+                    + ")");
   }
 
   private static Stream<SparkThrowable> failedReads(Throwable error) {

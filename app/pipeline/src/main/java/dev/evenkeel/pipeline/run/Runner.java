@@ -99,9 +99,7 @@ public final class Runner {
         .map(WarehouseLoad::new)
         .ifPresent(WarehouseLoad::close);
     watch.begin("start_spark", "Starting Spark");
-    if (job.gainsFromNativeEngine(request.strategy())) {
-      sessions.preferNativeEngine();
-    }
+    sessions.chooseEngine(job.againstNativeEngine(request.strategy()));
     if (job.needsPlugin()) {
       sessions.attachPlugin();
     }
@@ -123,18 +121,22 @@ public final class Runner {
     }
   }
 
-  /** Where Comet cannot read a file, Spark's engine decides, so both give one answer. */
+  /**
+   * Where Comet cannot run or cannot read a file, Spark's engine decides, so both give one answer.
+   */
   private RunReport publish(SparkSession spark, Job job, Output output)
       throws IOException, SupersededException {
+
     try {
       return new Attempt(spark, job, request, watch, progress)
           .publishTo(output, requireNonNull(listing), () -> hasSameInput(job));
     } catch (Exception e) {
-      if (!NativeEngine.isOn(spark) || !RunFailures.isOfReading(e)) {
+      Optional<String> why = NativeEngine.refusal(spark).or(() -> RunFailures.ofNativeEngine(e));
+      if (!NativeEngine.isOn(spark) || why.isEmpty()) {
         throw e;
       }
-      progress.step("Comet could not read a file, so Spark's own engine takes over");
-      NativeEngine.turnOff(spark);
+      progress.step(why.get() + ", so Spark's own engine takes over");
+      NativeEngine.turnOff(spark, why.get());
       return publish(spark, job, output);
     }
   }

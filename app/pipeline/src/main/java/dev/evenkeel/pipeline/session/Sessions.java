@@ -54,8 +54,11 @@ public final class Sessions {
           "spark.sql.files.ignoreCorruptFiles", "false",
           "spark.sql.files.ignoreMissingFiles", "false");
 
+  private static final String PARALLELISM = "spark.default.parallelism";
+
   private final SparkConf conf = new SparkConf();
   private final @Nullable Path eventLogDir;
+  private Optional<String> againstNative = Optional.of("no job runs");
 
   public Sessions(String application, SparkOptions options) {
     options.conf().forEach(conf::set);
@@ -65,6 +68,10 @@ public final class Sessions {
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", application);
     if (conf.get("spark.master").startsWith("local")) {
       EMBEDDED.forEach(conf::setIfMissing);
+    } else if (conf.get("spark.master").startsWith("k8s:")) {
+      planBeforeExecutorsCome();
+      // The image's entrypoint leaves the JVMs of other jobs as they are.
+      conf.setIfMissing("spark.executorEnv.EVENKEEL_OWN_JOB", "true");
     }
     eventLogDir = conf.contains("spark.eventLog.dir") ? null : options.eventLogDir();
     if (eventLogDir != null) {
@@ -79,6 +86,20 @@ public final class Sessions {
         .forEach((key, value) -> conf.set(StorageSettings.SPARK_PREFIX + key, value));
   }
 
+  /**
+   * Spark would idle until most executors have come, since it counts their cores to size its tasks.
+   */
+  private void planBeforeExecutorsCome() {
+    int executors = conf.getInt("spark.executor.instances", 0);
+    if (executors > 0 && !conf.getBoolean("spark.dynamicAllocation.enabled", false)) {
+      int cores = executors * conf.getInt("spark.executor.cores", 1);
+      conf.setIfMissing(PARALLELISM, String.valueOf(Math.max(2, cores)))
+          .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "0");
+    }
+    // A task would wait three seconds for the executor that came first and holds its shuffle.
+    conf.setIfMissing("spark.locality.wait", "0s");
+  }
+
   /** The file system settings, for looking at files before Spark starts. */
   public Configuration hadoop() {
     Configuration hadoop = new Configuration();
@@ -88,9 +109,13 @@ public final class Sessions {
     return hadoop;
   }
 
-  /** Has the session use Comet where that can run. */
-  public void preferNativeEngine() {
-    NativeEngine.prefer(conf);
+  /** Has the session use Comet, unless there is a reason against it or it cannot run. */
+  public void chooseEngine(Optional<String> againstNative) {
+    this.againstNative = againstNative;
+  }
+
+  static boolean isEmbedded(SparkConf conf) {
+    return conf.get("spark.master").matches("local(\\[.*)?");
   }
 
   /** Has the plugin name the hot values of every shuffle. */
@@ -102,13 +127,13 @@ public final class Sessions {
 
   public SparkSession start() {
     try {
-      NativeEngine.complete(conf);
+      NativeEngine.choose(conf, againstNative);
       if (eventLogDir != null) {
         Files.createDirectories(eventLogDir);
       }
-      SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
-      SparkInternals.checkSettings(spark);
-      if (spark.sparkContext().isLocal()) {
+      SparkSession spark = SparkInternals.start(conf);
+      NativeProbe.guard(spark.sparkContext(), NativeEngine.isOn(spark));
+      if (spark.sparkContext().isLocal() || conf.contains(PARALLELISM)) {
         // Every task opens a file for each partition, so Spark's 200 cost seconds on a few cores.
         new Overrides(spark)
             .tune("spark.sql.shuffle.partitions", 4 * spark.sparkContext().defaultParallelism());

@@ -12,8 +12,11 @@ import org.apache.spark.sql.SparkSession;
 public final class Splits {
   private static final long MOST = 128 * Size.MB;
 
-  /** What Spark counts for opening a file, besides its size. */
-  private static final long OPENING = 4 * Size.MB;
+  /**
+   * What opening a file counts for, besides its size. With Spark's 4 MB, a task would get 32 small
+   * files at most, and cost more than reading them does.
+   */
+  private static final long OPENING = Size.MB / 4;
 
   private static final int TASKS_PER_CORE = 4;
 
@@ -22,6 +25,7 @@ public final class Splits {
   /** Size the session's tasks for input files of these sizes, unless the user has. */
   public static void fit(SparkSession spark, List<Long> fileBytes) {
     new Overrides(spark)
+        .tune("spark.sql.files.openCostInBytes", OPENING)
         .tune(
             "spark.sql.files.maxPartitionBytes",
             bytes(fileBytes, spark.sparkContext().defaultParallelism()));
