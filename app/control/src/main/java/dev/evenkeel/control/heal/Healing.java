@@ -7,6 +7,7 @@ import dev.evenkeel.control.runs.HealAttempt;
 import dev.evenkeel.control.runs.JobPolicy;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.PlannedRun;
+import dev.evenkeel.control.runs.PodSize;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.RunOverrides;
 import dev.evenkeel.control.runs.Runs;
@@ -127,15 +128,20 @@ public final class Healing {
 
   /** Takes the first fix that changes something and stays within the limit on memory. */
   private void plan(String cause, List<Fix> fixes) {
+    String job = run.definition().job();
     MemoryLimit limit =
         new MemoryLimit(
-            policy.maxMebibytes(), overrides -> copy().with(overrides, "").spec().conf());
+            policy.maxMebibytes(),
+            overrides -> PodSize.largest(job, copy().with(overrides, "").spec().conf()));
     Map<String, String> had = run.definition().settings();
     for (Fix fix : fixes) {
       try {
         RunOverrides wanted = RunOverrides.of(fix);
         if (!had.entrySet().containsAll(wanted.settings().entrySet())) {
-          next = limit.fit(wanted, had).map(overrides -> rerun(cause, overrides));
+          next =
+              limit
+                  .fit(wanted, PodSize.largest(job, had))
+                  .map(overrides -> rerun(cause, overrides));
           if (next.isPresent()) {
             return;
           }

@@ -102,7 +102,7 @@ record Admissions(Cluster cluster, int maxRunning, FaultLog faults) {
     Demand demand =
         Stream.concat(
                 Stream.concat(going.stream(), Stream.of(run))
-                    .map(any -> Demand.ofRun(any.definition().spec())),
+                    .map(any -> Demand.atMost(any.definition())),
                 cluster.listNow(Resource.POD, "!" + Labels.RUN).stream()
                     .filter(pod -> !new DriverPod(pod).over())
                     .map(pod -> Demand.ofPod(pod.path("spec"))))

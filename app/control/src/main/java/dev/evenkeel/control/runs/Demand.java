@@ -17,7 +17,16 @@ public record Demand(Map<String, Double> amounts) {
 
   /** A run's driver and the executors that it starts with. */
   public static Demand ofRun(RunSpec spec) {
-    Map<String, String> conf = spec.conf();
+    return ofRun(spec, spec.conf());
+  }
+
+  /** The same, with the memory that the executors ask for if the job chooses Comet. */
+  public static Demand atMost(RunDefinition run) {
+    RunSpec spec = run.spec();
+    return ofRun(spec, PodSize.largest(run.job(), spec.conf()));
+  }
+
+  private static Demand ofRun(RunSpec spec, Map<String, String> conf) {
     String instances = conf.getOrDefault("spark.executor.instances", "");
     Demand executor =
         ofContainer(Models.json(new PodSize("executor", conf).resources())).plus(onePod());

@@ -1,5 +1,6 @@
 package dev.evenkeel.control.runs;
 
+import dev.evenkeel.model.NativeMemory;
 import dev.evenkeel.model.Size;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -17,6 +18,14 @@ import java.util.Optional;
 public record PodSize(String role, Map<String, String> conf) {
   public static final List<String> ROLES = List.of("driver", "executor");
 
+  /**
+   * The settings with the memory that a job of this kind may add for itself, once it sees its
+   * input.
+   */
+  public static Map<String, String> largest(String job, Map<String, String> conf) {
+    return job.equals(PluginStrategy.JOB) ? conf : NativeMemory.ifChosen(conf);
+  }
+
   /** The settings that add up to the container's memory. */
   public List<String> memoryKeys() {
     List<String> keys =
@@ -29,12 +38,12 @@ public record PodSize(String role, Map<String, String> conf) {
 
   public long mebibytes() {
     boolean offHeap =
-        role.equals("executor") && Boolean.parseBoolean(conf.get("spark.memory.offHeap.enabled"));
+        role.equals("executor") && Boolean.parseBoolean(conf.get(NativeMemory.OFF_HEAP));
     return memoryKeys().stream()
             .mapToLong(key -> SizeSetting.mebibytes(conf.getOrDefault(key, "")))
             .sum()
         + (offHeap
-            ? Size.tryParse(conf.getOrDefault("spark.memory.offHeap.size", ""))
+            ? Size.tryParse(conf.getOrDefault(NativeMemory.OFF_HEAP_SIZE, ""))
                 .map(Size::mebibytes)
                 .orElse(0L)
             : 0);

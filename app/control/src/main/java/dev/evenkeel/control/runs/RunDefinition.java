@@ -36,9 +36,14 @@ public record RunDefinition(Operator operator, JsonNode json) {
     return operator.spec(parse(specText().replace(json.at("/metadata/name").asText(), run)));
   }
 
+  /** The chart's {@code job}, such as trips or custom. */
+  public String job() {
+    return json.at("/metadata/labels").path(Labels.JOB).asText();
+  }
+
   /** The Spark settings, and the strategy under {@link RunOverrides#STRATEGY}. */
   public Map<String, String> settings() {
-    return RunOverrides.settingsOf(json.at("/metadata/labels").path(Labels.JOB).asText(), spec());
+    return RunOverrides.settingsOf(job(), spec());
   }
 
   /** The same as Git has them, if the chart made this: without the kept fixes that it added. */

@@ -42,6 +42,15 @@ final class PodChecks {
                           + String.join(" and ", passed)
                           + ".",
                       "Raise the quota, or give the job fewer or smaller executors.");
+                } else if (!Demand.atMost(job).plus(others).beyond(quota).isEmpty()) {
+                  look.warning(
+                      "On a large input, the executors of "
+                          + name
+                          + " also ask for Comet's memory, and then do not all fit in the quota "
+                          + Inspection.name(quota)
+                          + ".",
+                      "Raise the quota, or set spark.comet.enabled: false under conf in the job's"
+                          + " values.");
                 }
               }
               if (!quotas.isEmpty() && !look.runs().policy(name).hold()) {
