@@ -2,6 +2,7 @@
 
 import argparse
 
+import growth
 import observing
 import sizing
 import speed
@@ -12,6 +13,10 @@ BENCHMARKS = {
     for function in (
         speed.trips,
         speed.engagement,
+        speed.sql,
+        growth.files,
+        growth.csv,
+        growth.groups,
         speed.year,
         speed.scale,
         speed.starts,

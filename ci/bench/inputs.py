@@ -31,6 +31,12 @@ FROM (SELECT range + {offset} i FROM range({rows}))
 NARROW = (
     "tpep_pickup_datetime, passenger_count, trip_distance, PULocationID, DOLocationID, fare_amount"
 )
+# A query of a user's own over the trips.
+QUERY = """
+SELECT CAST(tpep_pickup_datetime AS DATE) AS date, PULocationID AS zone, count(*) AS trips,
+  sum(CAST(fare_amount AS DECIMAL(10, 2))) AS fares, max(passenger_count) AS most
+FROM t WHERE tpep_pickup_datetime >= TIMESTAMP_NTZ '2024-01-01' AND trip_distance > 0 GROUP BY ALL
+"""
 PARQUET = "ROW_GROUP_SIZE 1048576, COMPRESSION zstd"
 
 
@@ -119,6 +125,13 @@ def sample(job, rows, hot_share, keys=2_000_000):
 def trips_call(folder, period="2024-01"):
     zones = folder / "taxi_zone_lookup.csv"
     return ["trips", "--period", period, "--input", folder, "--zones", zones]
+
+
+def sql_call(table, query):
+    file = DIR / "query.sql"
+    file.write_text(query)
+    options = ["--query", file, "--table", f"t={table}", "--partition-by", "date"]
+    return ["sql", "--period", "2024-01", *options]
 
 
 def engagement_call(folder):

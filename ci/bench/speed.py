@@ -1,7 +1,19 @@
 """Evenkeel against straightforward Spark and DuckDB, and against itself at other sizes."""
 
 import inputs
-from timing import EVENKEEL, ROOT, Variant, compare, duck, evenkeel, goal, require_equal, spark
+from timing import (
+    COMET,
+    EVENKEEL,
+    ROOT,
+    Variant,
+    compare,
+    duck,
+    evenkeel,
+    goal,
+    require_engine,
+    require_equal,
+    spark,
+)
 
 NO_COMET = ["--conf", "spark.comet.enabled=false"]
 
@@ -26,18 +38,23 @@ FROM '{folder}/events/*/*.parquet' JOIN '{folder}/users/*.parquet' USING (user_i
 
 def trips():
     """3 and 100 million trips, against straightforward Spark and DuckDB"""
-    for rows, least in ((3_000_000, 2.2), (100_000_000, 4)):
-        folder = inputs.trips(rows)
+    for title, folder, least in (
+        ("3,000,000 rows", inputs.trips(3_000_000), 3),
+        ("3,000,000 narrow rows", inputs.narrow_trips(3_000_000), 3),
+        ("100,000,000 rows", inputs.trips(100_000_000), 7.5),
+    ):
         file, zones = folder / "yellow_tripdata_2024-01.parquet", folder / "taxi_zone_lookup.csv"
         call = inputs.trips_call(folder)
         plain, own = spark("Spark", "trips", "2024-01", file, zones), evenkeel("Evenkeel", call)
         variants = (
             plain,
+            spark("Spark with Comet", "trips", "2024-01", file, zones, conf=COMET),
             own,
             evenkeel("without Comet", call + NO_COMET),
             duck(TRIPS.format(file=file, zones=zones), "pickup_date"),
         )
-        compare(f"trips, {rows:,} rows", *variants)
+        compare(f"trips, {title}", *variants)
+        require_engine(own, "comet")
         require_equal(*variants)
         goal("times as fast as Spark", plain.median / own.median, least=least)
 
@@ -50,13 +67,26 @@ def engagement():
     own = evenkeel("Evenkeel", call)
     variants = (
         plain,
+        spark("Spark with Comet", "engagement", folder / "events", folder / "users", conf=COMET),
         own,
         evenkeel("without Comet", call + NO_COMET),
         duck(ENGAGEMENT.format(folder=folder), "date"),
     )
     compare("engagement, 80,000,000 rows", *variants)
+    require_engine(own, "comet")
     require_equal(*variants)
-    goal("times as fast as Spark", plain.median / own.median, least=3)
+    goal("times as fast as Spark", plain.median / own.median, least=5)
+
+
+def sql():
+    """a user's query over 100 million trips, on both engines"""
+    file = inputs.trips(100_000_000) / "yellow_tripdata_2024-01.parquet"
+    call = inputs.sql_call(file, inputs.QUERY)
+    plain, own = evenkeel("without Comet", call + NO_COMET), evenkeel("Evenkeel", call)
+    compare("sql, 100,000,000 rows", plain, own)
+    require_engine(own, "comet")
+    require_equal(plain, own)
+    goal("times as fast with Comet", plain.median / own.median, least=1)
 
 
 def year():

@@ -20,6 +20,14 @@ ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
 HEAP = "-Xmx2g"
 ENV = os.environ | {"EVENKEEL_JAVA_OPTS": HEAP, "EVENKEEL_LOG_DIR": str(DIR / "logs")}
 
+# What Comet's installation guide asks for.
+COMET = {
+    "spark.plugins": "org.apache.spark.CometPlugin",
+    "spark.shuffle.manager": "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager",
+    "spark.memory.offHeap.enabled": "true",
+    "spark.memory.offHeap.size": "1g",
+}
+
 
 @dataclass
 class Variant:
@@ -30,6 +38,7 @@ class Variant:
     output: Path | None = None
     seconds: list = field(default_factory=list)
     reports: list = field(default_factory=list)
+    heap: str = HEAP
 
     @property
     def median(self):
@@ -42,16 +51,17 @@ class Variant:
         report.unlink(missing_ok=True)
         start = time.perf_counter()
         for command in self.commands:
-            finish(launch(command))
+            finish(launch(command, self.heap))
         self.seconds.append(time.perf_counter() - start)
         if report.exists():
             self.reports.append(json.loads(report.read_text()))
 
 
-def launch(command):
+def launch(command, heap=HEAP):
     DIR.mkdir(parents=True, exist_ok=True)
     with open(DIR / "last.log", "w") as log:
-        return subprocess.Popen([str(word) for word in command], env=ENV, stdout=log, stderr=log)
+        env = ENV | {"EVENKEEL_JAVA_OPTS": heap}
+        return subprocess.Popen([str(word) for word in command], env=env, stdout=log, stderr=log)
 
 
 def finish(process):
@@ -72,11 +82,13 @@ def evenkeel(name, *calls):
     return Variant(name, [[EVENKEEL, "run", *call, *tail] for call in calls], out)
 
 
-def spark(name, *args):
+def spark(name, *args, conf=None):
     """Straightforward Spark, on the same JVM, jars and heap."""
     java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
     classpath = f"{ROOT}/ci/bench/target/classes:{BUILT}/spark/*"
     command = [java, f"@{BUILT}/conf/spark.jvm", HEAP, "-cp", classpath]
+    settings = {"spark.master": "local[*]", "spark.driver.host": "127.0.0.1"} | (conf or {})
+    command += [f"-D{key}={value}" for key, value in settings.items()]
     out = output(name)
     return Variant(name, [[*command, "dev.evenkeel.bench.Straightforward", *args, out]], out)
 
@@ -106,13 +118,24 @@ def require_equal(*variants):
     def rows(variant):
         table = f"read_parquet('{variant.output}/*=*/*.parquet', hive_partitioning = true)"
         columns = ", ".join(sorted(duckdb.sql(f"FROM {table}").columns))
-        return duckdb.sql(f"SELECT {columns} FROM {table} ORDER BY ALL").fetchall()
+        return f"(SELECT {columns} FROM {table})"
+
+    def count(query):
+        return duckdb.sql(f"SELECT count(*) FROM ({query})").fetchone()[0]
 
     expected = rows(variants[0])
+    size = count(expected)
     for variant in variants[1:]:
-        if not expected or rows(variant) != expected:
+        own = rows(variant)
+        if not size or count(own) != size or count(f"{own} EXCEPT ALL {expected}"):
             sys.exit(f"The rows of {variant.name} differ from those of {variants[0].name}.")
-    print(f"  all give the same {len(expected):,} rows", flush=True)
+    print(f"  all give the same {size:,} rows", flush=True)
+
+
+def require_engine(variant, engine):
+    for report in variant.reports:
+        if report["engine"] != engine:
+            sys.exit(f"{variant.name} did not run on {engine}: {report['engine_reason']}")
 
 
 def analyze(report):

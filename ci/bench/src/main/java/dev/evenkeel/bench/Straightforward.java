@@ -17,17 +17,15 @@ public final class Straightforward {
   private Straightforward() {}
 
   /**
-   * Takes {@code trips MONTH FILE ZONES OUT}, {@code engagement EVENTS USERS OUT} or {@code empty}.
+   * Takes {@code trips MONTH FILE ZONES OUT}, {@code engagement EVENTS USERS OUT}, {@code csv FILE
+   * SCHEMA QUERY OUT} or {@code empty}.
    */
   public static void main(String[] args) {
-    SparkSession spark =
-        SparkSession.builder()
-            .master("local[*]")
-            .config("spark.driver.host", "127.0.0.1")
-            .getOrCreate();
+    SparkSession spark = SparkSession.builder().getOrCreate();
     switch (args[0]) {
       case "trips" -> trips(spark, YearMonth.parse(args[1]), args[2], args[3], args[4]);
       case "engagement" -> engagement(spark, args[1], args[2], args[3]);
+      case "csv" -> csv(spark, args[1], args[2], args[3], args[4]);
       case "empty" -> {}
       default -> throw new IllegalArgumentException("No job " + args[0]);
     }
@@ -82,5 +80,12 @@ public final class Straightforward {
         .mode("overwrite")
         .partitionBy("date")
         .parquet(output);
+  }
+
+  /** One pass of Spark's own reader, which is told the types. The query calls the table t. */
+  private static void csv(
+      SparkSession spark, String file, String schema, String query, String output) {
+    spark.read().schema(schema).option("header", true).csv(file).createOrReplaceTempView("t");
+    spark.sql(query).write().mode("overwrite").partitionBy("date").parquet(output);
   }
 }
