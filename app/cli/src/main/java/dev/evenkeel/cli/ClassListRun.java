@@ -41,6 +41,16 @@ final class ClassListRun {
     call(engagement + day + " --strategy isolate");
     call(trips + day + natively);
     call(engagement + day + natively);
+    Files.writeString(
+        Path.of("query.sql"),
+        "SELECT date, account_status, count(*) n FROM e JOIN u USING (user_id) GROUP BY ALL");
+    call(
+        "run sql --query query.sql --table e=in/events --table u=in/users --partition-by date"
+            + " --output c"
+            + day
+            + " --conf spark.ui.enabled=true --conf spark.ui.port=0 --conf"
+            + " spark.authenticate=true");
+    ClusterRehearsal.run();
     RunReport report = Json.read(Files.readString(Path.of("report.json")), RunReport.class);
     call("analyze --html page.html", requireNonNull(report.eventLog()));
     call("--help");

@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
@@ -31,11 +30,12 @@ public record KeyCounts(long rows, List<Count> counts) {
   /** Reads a table of the key's columns once, without a shuffle. */
   public static KeyCounts of(Dataset<Row> table) {
     List<DataType> types = Stream.of(table.schema().fields()).map(StructField::dataType).toList();
-    JavaRDD<InternalRow> keys = table.queryExecution().toRdd().toJavaRDD();
+    JavaRDD<KeySample.Keys> keys = KeyCursors.of(table);
     int size = Math.max(MIN_PARTITION_SAMPLE, SAMPLE_ROWS / Math.max(1, keys.getNumPartitions()));
     List<KeySample> samples =
         keys.mapPartitionsWithIndex(
-                (index, rows) -> List.of(KeySample.of(rows, size, index)).iterator(), false)
+                (index, cursor) -> List.of(KeySample.of(cursor.next(), size, index)).iterator(),
+                false)
             .collect();
     Map<UnsafeRow, Count> merged = new HashMap<>();
     for (KeySample sample : samples) {

@@ -3,12 +3,10 @@ package dev.evenkeel.spark.catalyst;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /**
@@ -20,24 +18,32 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 record KeySample(long rows, int drawn, Map<UnsafeRow, Integer> counts) implements Serializable {
   private static final int MAX_KEYS = 100;
 
+  /** A partition's keys, of which most are passed over. */
+  interface Keys {
+    /** Moves on by this many rows, or to the end. Gives how many there were. */
+    long advance(long rows);
+
+    /** The row that it has moved to last. */
+    UnsafeRow copy();
+  }
+
   /** Reservoir sampling by Li's algorithm L, which draws random numbers only for rows it takes. */
-  static KeySample of(Iterator<InternalRow> keys, int size, long seed) {
+  static KeySample of(Keys keys, int size, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     List<UnsafeRow> reservoir = new ArrayList<>();
-    while (reservoir.size() < size && keys.hasNext()) {
-      reservoir.add(((UnsafeRow) keys.next()).copy());
+    while (reservoir.size() < size && keys.advance(1) == 1) {
+      reservoir.add(keys.copy());
     }
     long rows = reservoir.size();
     double weight = 1;
-    while (keys.hasNext()) {
+    for (boolean more = rows == size; more; ) {
       weight *= Math.exp(Math.log(1 - random.nextDouble()) / size);
-      long skip = (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-weight));
-      for (; skip > 0 && keys.hasNext(); skip--, rows++) {
-        keys.next();
-      }
-      if (keys.hasNext()) {
-        reservoir.set(random.nextInt(size), ((UnsafeRow) keys.next()).copy());
-        rows++;
+      long step = (long) (1 + Math.log(1 - random.nextDouble()) / Math.log1p(-weight));
+      long passed = keys.advance(step);
+      rows += passed;
+      more = passed == step;
+      if (more) {
+        reservoir.set(random.nextInt(size), keys.copy());
       }
     }
     Map<UnsafeRow, Integer> counts = new HashMap<>();

@@ -88,8 +88,9 @@ final class TotalsJob implements Job {
         Scan.of(spark, dimension.sources(), dimensionFields(key), dimension.options().dateOrder())
             .select(col(job.key()), col(job.attribute()), lit(true).as(Totals.MATCHED));
     HotKeys frequent = HotKeys.find(rows, job.key());
+    AttributeCodes codes = AttributeCodes.find(attributes, job.attribute(), frequent.rows());
     try (SafePlan plan =
-        SafeJoin.of(rows, attributes, job.key())
+        SafeJoin.of(rows, codes.encode(attributes), job.key())
             .left()
             .named(dimension.root().toString())
             .requireUniqueKeys()
@@ -100,7 +101,8 @@ final class TotalsJob implements Job {
           Totals.aggregate(plan.rows(), job, frequent.first(plan.hotKeys().size()).index());
       Result totals =
           Groups.compute(
-              groups, "Check that " + String.join(", ", job.groups()) + " hold categories");
+              codes.decode(groups),
+              "Check that " + String.join(", ", job.groups()) + " hold categories");
       for (String name : job.groups()) {
         TextEncoding.require(
             spark,

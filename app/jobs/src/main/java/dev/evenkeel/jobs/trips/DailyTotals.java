@@ -57,11 +57,10 @@ final class DailyTotals {
 
   private static Result inDriver(List<Row> groups, int dropped) {
     Map<Key, Sums> totals = new HashMap<>();
-    for (Row row : groups) {
-      TripGroup group = TripGroup.of(row);
+    for (TripGroup group : TripGroup.all(groups)) {
       if ((group.broken() & dropped) == 0) {
         totals.merge(
-            new Key(group.date(), group.zone(), row.getAs("zone_name"), row.getAs("borough")),
+            new Key(group.date(), group.zone(), group.zoneName(), group.borough()),
             new Sums(group.trips(), group.cents(), group.micromiles()),
             Sums::plus);
       }

@@ -39,16 +39,12 @@ final class Tally {
 
   Tally(Result groups, Period period, Set<Rule> dropping) {
     this.dropping = dropping;
-    boolean severalMonths = period.months().size() > 1;
+
     Map<Kind, Long> kinds = new HashMap<>();
-    for (Row row : Groups.heldOr(groups, Tally::byKind)) {
-      TripGroup group = TripGroup.of(row);
+    for (TripGroup group : TripGroup.all(Groups.heldOr(groups, Tally::byKind))) {
       kinds.merge(
           new Kind(
-              severalMonths ? row.getAs(Source.NAMED_DATE) : null,
-              YearMonth.from(group.date()),
-              group.zone() != null,
-              group.broken()),
+              group.named(), YearMonth.from(group.date()), group.zone() != null, group.broken()),
           group.trips(),
           Long::sum);
       // Of the invalid fares, only the negative ones have a size.

@@ -1,0 +1,60 @@
+package dev.evenkeel.jobs.totals;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.when;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * Stands a number in for a dimension's attribute until the facts are totalled. Copying and
+ * comparing the text for every fact would take a third of that pass.
+ *
+ * @param values all that the attribute has, besides null; empty if it stays text
+ */
+record AttributeCodes(String attribute, List<String> values) {
+  /** For fewer facts, finding the values takes longer than it saves. */
+  private static final long MIN_FACTS = 20_000_000;
+
+  private static final int MAX_VALUES = 32;
+
+  static AttributeCodes find(Dataset<Row> dimension, String attribute, long facts) {
+    if (facts < MIN_FACTS) {
+      return new AttributeCodes(attribute, List.of());
+    }
+    List<String> values =
+        dimension.select(attribute).na().drop().distinct().takeAsList(MAX_VALUES + 1).stream()
+            .map(row -> row.getString(0))
+            .toList();
+    // Bytes that are not UTF-8 come to the driver changed, and would match nothing.
+    boolean usable =
+        values.size() <= MAX_VALUES && values.stream().noneMatch(text -> text.contains("\uFFFD"));
+    return new AttributeCodes(attribute, usable ? values : List.of());
+  }
+
+  Dataset<Row> encode(Dataset<Row> dimension) {
+    return replace(dimension, values, codes());
+  }
+
+  Dataset<Row> decode(Dataset<Row> totals) {
+    return replace(totals, codes(), values);
+  }
+
+  private List<Integer> codes() {
+    return IntStream.range(0, values.size()).boxed().toList();
+  }
+
+  private Dataset<Row> replace(Dataset<Row> rows, List<?> from, List<?> to) {
+    if (values.isEmpty()) {
+      return rows;
+    }
+    Column replaced = when(col(attribute).equalTo(from.get(0)), to.get(0));
+    for (int i = 1; i < from.size(); i++) {
+      replaced = replaced.when(col(attribute).equalTo(from.get(i)), to.get(i));
+    }
+    return rows.withColumn(attribute, replaced);
+  }
+}
