@@ -28,13 +28,13 @@ class CsvSplittingTest {
     String separator = seed == 2 ? ";" : ",";
     String end = seed == 1 ? "\n" : "\r\n";
     StringBuilder csv =
-        new StringBuilder(seed == 3 ? "\uFEFF" : "").append("id" + separator + "note" + end);
+        new StringBuilder(seed == 3 ? "\uFEFF" : "").append("id,a,b,c,d,e,f,g,h,i,j,k,note".replace(",", separator) + end);
     List<String> expected = new ArrayList<>();
     for (int id = 0; id < 400; id++) {
       // Some cells are longer than a task's share, and a quote inside a plain cell opens nothing.
       String note =
           id % 7 == 3 ? "5\" disk" : note(random, id % 50 == 49 ? 400 : random.nextInt(9));
-      csv.append(id).append(separator);
+      csv.append(id).append(separator.repeat(12));
       csv.append(id % 7 == 3 ? note : '"' + note.replace("\"", "\"\"") + '"')
           .append(end.repeat(id % 31 == 30 ? 2 : 1));
       expected.add(id + " " + note.replace("\r\n", "\n"));

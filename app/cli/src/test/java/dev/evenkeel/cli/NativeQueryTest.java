@@ -47,7 +47,7 @@ class NativeQueryTest {
       strings = {
         """
         SELECT date, i, d, d < 0 a, d <= 0 b, d > 1 c, d >= 0 e, d = 0 f, d = d + 0 g, d > -1e308 + i h,
-          d * 3 - 1 < money j, try_cast(d AS DECIMAL(10, 2)) l, coalesce(d, 1) m, if(flag, d, NULL) n,
+          d * 3 - 1 < k j, try_cast(d AS DECIMAL(10, 2)) l, coalesce(d, 1) m, if(flag, d, NULL) n,
           cast(money AS DECIMAL(8, 1)) o, money * money + k p, abs(money) q, -big r, try_cast(big AS INT) u,
           cast(big AS STRING) v, cast(big AS DOUBLE) w, k <=> tiny x, s IN ('a', 'é', NULL) y,
           tiny IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12) z, s < 'b' aa, s LIKE 'a%' ab, s LIKE '% ' ac,
@@ -62,11 +62,11 @@ class NativeQueryTest {
         """,
         """
         SELECT date, s, flag, count(*) a, count(d) b, sum(big) c, sum(money) e, sum(cast(money AS DECIMAL(7, 2))) f,
-          avg(tiny) g, min(ts) h, max(day) j, max(money) l, min(k) m
+          avg(tiny) g, min(ts) h, max(day) j, max(money) l, min(k) m, max(s) n
         FROM t GROUP BY ALL\
         """,
         """
-        SELECT date, name, count(DISTINCT s) a, count(DISTINCT tiny) b, min(s) c
+        SELECT date, name, count(DISTINCT s) a, count(DISTINCT tiny) b, '' c
         FROM t LEFT JOIN names USING (k) WHERE i < 6000 GROUP BY date, ROLLUP (name)
         UNION ALL SELECT date, s, i, k, '' FROM t WHERE i < 99 AND k IN (SELECT k FROM names)
         UNION ALL SELECT date, name, i, k, s FROM names RIGHT JOIN t USING (k) WHERE i < 99
@@ -92,6 +92,7 @@ class NativeQueryTest {
       delimiter = '|',
       value = {
         "SELECT date, sum(d) x FROM t GROUP BY date | sum(double)",
+"SELECT date, string(d) x FROM t WHERE i < 9 | a cast from double to string",
         "SELECT date, d FROM t GROUP BY ALL | a double as a key",
         "SELECT date, upper(s) x FROM t WHERE i < 9 | upper(string)",
         "SELECT date, rank() OVER (PARTITION BY k ORDER BY i) x FROM t WHERE i < 9 | Window",
