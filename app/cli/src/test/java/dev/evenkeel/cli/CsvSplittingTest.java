@@ -28,7 +28,8 @@ class CsvSplittingTest {
     String separator = seed == 2 ? ";" : ",";
     String end = seed == 1 ? "\n" : "\r\n";
     StringBuilder csv =
-        new StringBuilder(seed == 3 ? "\uFEFF" : "").append("id,a,b,c,d,e,f,g,h,i,j,k,note".replace(",", separator) + end);
+        new StringBuilder(seed == 3 ? "\uFEFF" : "")
+            .append("id,a,b,c,d,e,f,g,h,i,j,k,note".replace(",", separator) + end);
     List<String> expected = new ArrayList<>();
     for (int id = 0; id < 400; id++) {
       // Some cells are longer than a task's share, and a quote inside a plain cell opens nothing.

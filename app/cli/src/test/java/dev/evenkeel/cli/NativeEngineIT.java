@@ -97,7 +97,8 @@ class NativeEngineIT {
     assertThat(report.get("engine_reason").asText())
         .startsWith("Comet cannot run on executor 0: its library did not load");
     assertThat(Call.of("analyze", report.get("event_log").asText()).succeeded().out())
-        .contains("succeeded", "the stage was cancelled").doesNotContain("failed");
+        .contains("succeeded", "the stage was cancelled")
+        .doesNotContain("failed");
   }
 
   private static void requireSame(String engine, JsonNode report) {

@@ -92,7 +92,7 @@ class NativeQueryTest {
       delimiter = '|',
       value = {
         "SELECT date, sum(d) x FROM t GROUP BY date | sum(double)",
-"SELECT date, string(d) x FROM t WHERE i < 9 | a cast from double to string",
+        "SELECT date, string(d) x FROM t WHERE i < 9 | a cast from double to string",
         "SELECT date, d FROM t GROUP BY ALL | a double as a key",
         "SELECT date, upper(s) x FROM t WHERE i < 9 | upper(string)",
         "SELECT date, rank() OVER (PARTITION BY k ORDER BY i) x FROM t WHERE i < 9 | Window",

@@ -11,7 +11,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -115,6 +118,24 @@ public record Location(FileSystem fs, Path path) {
   /** Whether the other location is this one or lies below it, once links are followed. */
   public boolean holds(Location other) throws IOException {
     return other.canonical().startsWith(canonical());
+  }
+
+  /** Those of many locations that it {@link #holds}. Each folder's links are followed once. */
+  public List<Location> heldAmong(List<Location> others) throws IOException {
+    String own = canonical();
+    Map<Path, String> folders = new HashMap<>();
+    List<Location> held = new ArrayList<>();
+    for (Location other : others) {
+      Path folder = other.path.getParent();
+      boolean plain = folder != null && other.local().filter(Files::isSymbolicLink).isEmpty();
+      if (plain && !folders.containsKey(folder)) {
+        folders.put(folder, other.at(folder).canonical());
+      }
+      if ((plain ? folders.get(folder) + other.name() + "/" : other.canonical()).startsWith(own)) {
+        held.add(other);
+      }
+    }
+    return held;
   }
 
   private String canonical() throws IOException {

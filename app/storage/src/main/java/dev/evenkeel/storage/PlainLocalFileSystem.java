@@ -1,12 +1,19 @@
 package dev.evenkeel.storage;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -47,6 +54,38 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
   }
 
   private static final class Raw extends RawLocalFileSystem {
+    /** Hadoop asks the system several times for each entry, and parses its path as often. */
+    @Override
+    public FileStatus[] listStatus(Path path) throws IOException {
+      File folder = pathToFile(path);
+      if (!folder.isDirectory()) {
+        return super.listStatus(path);
+      }
+      Path parent = makeQualified(path);
+      long blockSize = getDefaultBlockSize(path);
+      List<FileStatus> entries = new ArrayList<>();
+      for (String name : FileUtil.list(folder)) {
+        java.nio.file.Path file = new File(folder, name).toPath();
+        try {
+          BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+          entries.add(
+              new FileStatus(
+                  found.size(),
+                  found.isDirectory(),
+                  1,
+                  blockSize,
+                  found.lastModifiedTime().toMillis(),
+                  new Path(parent, new Path(null, null, "./" + name))));
+        } catch (FileSystemException e) {
+          // Like Hadoop, it passes over an entry that has gone, or a link that leads nowhere.
+          if (Files.exists(file)) {
+            throw e;
+          }
+        }
+      }
+      return entries.toArray(FileStatus[]::new);
+    }
+
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
       Set<PosixFilePermission> mode =

@@ -1,11 +1,10 @@
 package dev.evenkeel.e2e;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.evenkeel.model.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.model.Json;
 import dev.evenkeel.testing.Duck;
 import dev.evenkeel.testing.S3Server;
 import java.nio.file.Files;
@@ -20,9 +19,10 @@ class ObjectStorageIT {
   private static final String BUCKET =
       "/api/v1/namespaces/" + Site.NAMESPACE + "/pods/s3:8888/proxy/buckets/lake/";
 
-  private static final String ON_S3 = "period=2026-09,data.claim=,executor.instances=1,input.path=s3a://lake/in,s3.endpoint=http://s3:8333,s3.region=us-east-1,s3.secret=s3";
+  private static final String ON_S3 =
+      "period=2026-09,data.claim=,executor.instances=1,input.path=s3a://lake/in,s3.endpoint=http://s3:8333,s3.region=us-east-1,s3.secret=s3";
 
-@TempDir Path dir;
+  @TempDir Path dir;
 
   @Test
   void inputOutputAndArchiveAreInABucket() throws Exception {
@@ -34,7 +34,8 @@ class ObjectStorageIT {
             "--from-literal=AWS_SECRET_ACCESS_KEY=" + S3Server.SECRET_KEY)
         .ok();
     Site.kubectl("apply -f ci/e2e/s3/server.yaml").ok();
-    Shell.run("evenkeel generate trips --rows 1000000 --period 2026-09 --out", dir, "--log-dir", dir)
+    Shell.run(
+            "evenkeel generate trips --rows 1000000 --period 2026-09 --out", dir, "--log-dir", dir)
         .ok();
     Site.kubectl("wait pod/s3 --for=condition=Ready --timeout=3m").ok();
     for (String file : List.of("yellow_tripdata_2026-09.parquet", "taxi_zone_lookup.csv")) {
@@ -72,7 +73,8 @@ class ObjectStorageIT {
     Site.kubectl("delete --now -f ci/e2e/s3/server.yaml").ok();
   }
 
-  private void executorsThatCannotLoadCometLeaveTheWorkToSpark(JsonNode withComet) throws Exception {
+  private void executorsThatCannotLoadCometLeaveTheWorkToSpark(JsonNode withComet)
+      throws Exception {
     Site.kubectl("create configmap broken --from-literal=library=none").ok();
     Path values =
         Files.writeString(
@@ -90,7 +92,8 @@ class ObjectStorageIT {
                     - {key: library, path: org/apache/comet/linux/amd64/libcomet.so}
                     - {key: library, path: org/apache/comet/linux/aarch64/libcomet.so}
             """);
-    Site.install("plain", "name=plain,output.path=s3a://lake/plain," + ON_S3, "--values", values).ok();
+    Site.install("plain", "name=plain,output.path=s3a://lake/plain," + ON_S3, "--values", values)
+        .ok();
     Site.succeeded("plain");
 
     JsonNode report = report("plain");

@@ -1,6 +1,7 @@
 package dev.evenkeel.control.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,7 @@ class PodSizeTest {
     Map<String, String> conf =
         Map.of("spark.executor.memory", heap, "spark.executor.memoryOverhead", "384m", key, value);
 
-    assertThat(new PodSize("executor", PodSize.largest(job, conf)).mebibytes()).isEqualTo(mebibytes);
+    assertThat(new PodSize("executor", PodSize.largest(job, conf)).mebibytes())
+        .isEqualTo(mebibytes);
   }
 }

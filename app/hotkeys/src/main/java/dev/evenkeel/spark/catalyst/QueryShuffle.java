@@ -15,6 +15,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.OptionConverters;
 
@@ -64,6 +66,22 @@ public final class QueryShuffle {
 
   public Operator operator() {
     return operator;
+  }
+
+  /**
+   * The size of its files that must be parsed whole to get at a key, as all but Parquet and ORC
+   * must.
+   */
+  public long textBytes() {
+    return Plans.list(input.collectLeaves()).stream()
+        .mapToLong(
+            leaf ->
+                leaf instanceof LogicalRelation table
+                        && table.relation() instanceof HadoopFsRelation files
+                        && !files.fileFormat().toString().matches("(?i)parquet|orc")
+                    ? files.sizeInBytes()
+                    : 0)
+        .sum();
   }
 
   /** The key of each shuffled row, in columns named after the user's own. */

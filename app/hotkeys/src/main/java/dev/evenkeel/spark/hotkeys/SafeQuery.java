@@ -2,6 +2,7 @@ package dev.evenkeel.spark.hotkeys;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.HotKey;
+import dev.evenkeel.model.Size;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.catalyst.QueryShuffle;
 import dev.evenkeel.spark.catalyst.QueryShuffle.Operator;
@@ -23,6 +24,13 @@ public final class SafeQuery {
   /** Each reads its table once more. */
   private static final int MAX_SAMPLES = 4;
 
+  /**
+   * An aggregation's sample changes no plan, and is not worth parsing more text than this again.
+   */
+  private static final long MAX_TEXT_BYTES = 256 * Size.MB;
+
+  private static final long TEXT_ROW_BYTES = 100;
+
   private SafeQuery() {}
 
   /** Refuses a strategy that would have to rewrite the query. */
@@ -41,7 +49,15 @@ public final class SafeQuery {
     List<HotKey> hotKeys = new ArrayList<>();
     Map<Operator, String> hotIn = new HashMap<>();
     int partitions = Shuffles.partitionsFor(0, spark);
+    boolean sampledAll = true;
     for (QueryShuffle shuffle : QueryShuffle.in(query).limit(MAX_SAMPLES).toList()) {
+      if (shuffle.operator() == Operator.AGGREGATE && shuffle.textBytes() > MAX_TEXT_BYTES) {
+        partitions =
+            Math.max(
+                partitions, Shuffles.partitionsFor(shuffle.textBytes() / TEXT_ROW_BYTES, spark));
+        sampledAll = false;
+        continue;
+      }
       Dataset<Row> keys = shuffle.keys(spark);
       HotKeys frequent = HotKeys.find(keys, keys.columns());
       partitions = Math.max(partitions, Shuffles.partitionsFor(frequent.rows(), spark));
@@ -58,7 +74,7 @@ public final class SafeQuery {
 
     Choice choice =
         wanted == Strategy.AUTO
-            ? choose(hotIn, spark)
+            ? choose(hotIn, sampledAll, spark)
             : new Choice(wanted, Choice.ASKED, wanted == Strategy.NONE ? Strategy.AQE : null);
     Overrides settings = new Overrides(spark);
     Shuffles.use(partitions, settings);
@@ -71,7 +87,8 @@ public final class SafeQuery {
     return new SafePlan(query, choice, hotKeys.stream().distinct().toList(), settings);
   }
 
-  private static Choice choose(Map<Operator, String> hotIn, SparkSession spark) {
+  private static Choice choose(
+      Map<Operator, String> hotIn, boolean sampledAll, SparkSession spark) {
     if (hotIn.containsKey(Operator.JOIN)) {
       return new Choice(
           Strategy.AQE,
@@ -91,7 +108,10 @@ public final class SafeQuery {
             : hotIn.containsKey(Operator.AGGREGATE)
                 ? hotIn.get(Operator.AGGREGATE)
                     + " in an aggregation, whose sums and counts partial aggregation absorbs"
-                : "no key by which the query shuffles a stored table is hot";
+                : sampledAll
+                    ? "no key by which the query shuffles a stored table is hot"
+                    : "an aggregation absorbs a hot key, and large text files are not sampled for"
+                        + " one";
     return new Choice(Strategy.AUTO, reason + ", so nothing is added", Strategy.AQE);
   }
 }

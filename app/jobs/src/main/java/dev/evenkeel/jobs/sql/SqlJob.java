@@ -1,7 +1,6 @@
 package dev.evenkeel.jobs.sql;
 
 import static java.util.Objects.requireNonNull;
-import static org.apache.spark.sql.functions.lit;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
@@ -29,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -124,7 +122,13 @@ final class SqlJob implements Job {
   public Transformed transform(SparkSession spark, Strategy strategy) {
     Map<String, Dataset<Row>> inputs = new TreeMap<>();
     List<String> columns = new ArrayList<>();
-    tables.forEach((name, table) -> inputs.put(name, WholeTable.read(spark, table)));
+    List<WholeTable.Read> opened = new ArrayList<>();
+    tables.forEach(
+        (name, table) -> {
+          WholeTable.Read one = WholeTable.read(spark, table);
+          opened.add(one);
+          inputs.put(name, one.rows());
+        });
     inputs.forEach(
         (name, table) ->
             Stream.of(table.drop(Source.NAMED_DATE).columns())
@@ -137,7 +141,7 @@ final class SqlJob implements Job {
     if (NativeEngine.wasChosen(spark)) {
       NativeQuery.against(rows).ifPresent(reason -> NativeEngine.turnOff(spark, reason));
     }
-    long read = count(inputs);
+    long read = opened.stream().mapToLong(one -> one.count().orElseGet(one.rows()::count)).sum();
     spark
         .conf()
         .set(Strategy.SETTING, (strategy == Strategy.AUTO ? strategy : Strategy.NONE).toString());
@@ -152,22 +156,6 @@ final class SqlJob implements Job {
         plan.reason(),
         Map.of(),
         plan);
-  }
-
-  /**
-   * Parquet's footers have been read and state their rows, so only other tables take a Spark job.
-   */
-  private long count(Map<String, Dataset<Row>> inputs) {
-    long stated = 0;
-    List<Dataset<Row>> unknown = new ArrayList<>();
-    for (Map.Entry<String, InputTable> table : tables.entrySet()) {
-      OptionalLong rows = WholeTable.statedRows(table.getValue());
-      stated += rows.orElse(0);
-      if (rows.isEmpty()) {
-        unknown.add(requireNonNull(inputs.get(table.getKey())).select(lit(1)));
-      }
-    }
-    return stated + unknown.stream().reduce(Dataset::union).map(Dataset::count).orElse(0L);
   }
 
   /**

@@ -107,9 +107,10 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
     if (listing.isOneFile()) {
       return listing;
     }
+    List<Location> lookup = findZones(listing, zones);
     listing =
         listing
-            .without(file -> isZones(file.location(), zones))
+            .without(file -> lookup.contains(file.location()))
             .skipping(
                 file ->
                     Optional.of("it is named as a zone lookup")
@@ -196,11 +197,11 @@ record TripFiles(Service service, InputTable table, List<Source> sources) {
     return green ? Service.GREEN : Service.YELLOW;
   }
 
-  private static boolean isZones(Location file, Location zones) {
+  private static List<Location> findZones(Listing listing, Location zones) {
     try {
-      return zones.holds(file);
+      return zones.heldAmong(listing.files().stream().map(Listing.Entry::location).toList());
     } catch (IOException e) {
-      throw Failure.input("Cannot read " + file, e);
+      throw Failure.input("Cannot read " + listing.root(), e);
     }
   }
 }

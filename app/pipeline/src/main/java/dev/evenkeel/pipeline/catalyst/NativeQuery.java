@@ -133,10 +133,13 @@ public final class NativeQuery {
       return "a value of the type " + Figures.shorten(value.dataType().simpleString(), 40);
     } else if (value instanceof KnownFloatingPointNormalized) {
       return "a double as a key";
- } else if (value instanceof Cast cast) {
- return "a cast from " + cast.child().dataType().simpleString() + " to " + cast.dataType().simpleString();
- }
- return value.prettyName()
+    } else if (value instanceof Cast cast) {
+      return "a cast from "
+          + cast.child().dataType().simpleString()
+          + " to "
+          + cast.dataType().simpleString();
+    }
+    return value.prettyName()
         + inputs(value).stream()
             .map(DataType::simpleString)
             .distinct()

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
   private final char separator;
   private final Predicate<String> startsHeader;
+  private final Needless needless;
   private final boolean[] wanted;
   private final String[] cells;
   private boolean mayBeHeader;
@@ -18,7 +19,15 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
   private boolean overfull;
   private boolean swallowsRows;
 
-  CsvCells(CsvLayout layout, Predicate<String> startsHeader) {
+  /** Tells of a cell's characters that nobody needs to see them, so that it can count as empty. */
+  interface Needless {
+    Needless NONE = (position, text, from, length) -> false;
+
+    boolean test(int position, char[] text, int from, int length);
+  }
+
+  CsvCells(CsvLayout layout, Predicate<String> startsHeader, Needless needless) {
+    this.needless = needless;
     this.startsHeader = startsHeader;
     separator = layout.separator();
     cells = new String[layout.header().size()];
@@ -41,7 +50,10 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
     } else if (index >= cells.length) {
       overfull |= !isBlank(text, from, length);
     } else if (wanted[index] || mayBeHeader) {
-      cells[index] = new String(text, from, length);
+      cells[index] =
+          !mayBeHeader && needless.test(index, text, from, length)
+              ? ""
+              : new String(text, from, length);
     }
     filled = filled || !isBlank(text, from, length);
     swallowsRows |= quoted && holdsRows(text, from, length);

@@ -31,6 +31,10 @@ final class CsvRecords implements AutoCloseable {
   private boolean afterValue;
 
   CsvRecords(Location file, CsvLayout layout, CsvPart part) {
+    this(file, layout, part, CsvCells.Needless.NONE);
+  }
+
+  CsvRecords(Location file, CsvLayout layout, CsvPart part, CsvCells.Needless needless) {
     this.file = file;
     this.layout = layout;
     linesBefore = part.linesBefore();
@@ -40,7 +44,9 @@ final class CsvRecords implements AutoCloseable {
           parser(layout.separator())
               .allowUnclosedQuote(false)
               .detectBomHeader(part.start() == 0)
-              .build(new CsvCells(layout, first -> names.contains(name(first))), part.open(file));
+              .build(
+                  new CsvCells(layout, first -> names.contains(name(first)), needless),
+                  part.open(file));
     } catch (IOException e) {
       throw Failure.input("Cannot read " + file, e);
     }
@@ -110,6 +116,9 @@ final class CsvRecords implements AutoCloseable {
 
   /** The parser keeps the quotes of a cell that follows a space, as in {@code 1, "Queens"}. */
   private static String trim(String cell) {
+    if (cell.isEmpty()) {
+      return cell;
+    }
     String text = cell.replace('\u00a0', ' ').strip();
     boolean quoted =
         cell.startsWith(" ") && text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");

@@ -51,6 +51,7 @@ final class CsvTypes {
     private final Set<Field.Type> possible = EnumSet.copyOf(ORDER);
     private final boolean namedAsDate;
     private boolean seen;
+    private boolean hasPlainNumber;
     private boolean maybeCode;
     private boolean surelyAmount;
 
@@ -85,12 +86,40 @@ final class CsvTypes {
           || (before > 1 && cell.charAt(first) == '0')) {
         return false;
       }
+      hasPlainNumber = true;
       possible.remove(Field.Type.DATE);
       possible.remove(Field.Type.TIME);
       if (decimals > 0 && !cell.endsWith(".0") && !cell.endsWith(".00")) {
         possible.remove(Field.Type.ID);
       }
       return true;
+    }
+
+    /** Whether the cell is a plain number like others before it, and so would change nothing. */
+    boolean knows(char[] text, int from, int length) {
+      if (possible.isEmpty() || !hasPlainNumber || length > 15) {
+        return possible.isEmpty();
+      }
+      int end = from + length;
+      int start = length > 0 && text[from] == '-' ? from + 1 : from;
+      int point = digitsEnd(text, start, end);
+      if (point == start || (point > start + 1 && text[start] == '0')) {
+        return false;
+      }
+      return point == end
+          || (text[point] == '.'
+              && point + 1 < end
+              && digitsEnd(text, point + 1, end) == end
+              && (!possible.contains(Field.Type.ID)
+                  || (point + 2 == end && text[point + 1] == '0')));
+    }
+
+    private static int digitsEnd(char[] text, int from, int end) {
+      int at = from;
+      while (at < end && text[at] >= '0' && text[at] <= '9') {
+        at++;
+      }
+      return at;
     }
 
     Evidence plus(Evidence other) {
@@ -129,26 +158,34 @@ final class CsvTypes {
    * it. A field without any value is left out.
    */
   static Map<Field, Field.Type> infer(List<CsvFile> files, List<Field> fields) {
-    return types(
+    return inDriver(files, fields).types;
+  }
+
+  private static Found inDriver(List<CsvFile> files, List<Field> fields) {
+    return found(
         files.stream()
             .map(file -> look(file.location(), layout(file, fields), CsvPart.WHOLE))
             .toList());
   }
 
+  /** The types, and the rows that they were found in. */
+  record Found(Map<Field, Field.Type> types, long rows) {}
+
+  private record Seen(Map<Field, Evidence> columns, long rows) implements Serializable {}
+
   private record Piece(String path, CsvLayout layout, CsvPart part) implements Serializable {}
 
   /** The same, but the executors read the files if they are large. */
-  static Map<Field, Field.Type> infer(
-      SparkSession spark, List<CsvFile> files, List<Field> fields, CsvParts parts) {
+  static Found infer(SparkSession spark, List<CsvFile> files, List<Field> fields, CsvParts parts) {
     if (files.stream().mapToLong(CsvFile::bytes).sum() < DRIVER_BYTES) {
-      return infer(files, fields);
+      return inDriver(files, fields);
     }
     List<Piece> pieces = new ArrayList<>();
     for (CsvFile file : files) {
       CsvLayout layout = layout(file, fields);
       parts.of(file.path()).forEach(part -> pieces.add(new Piece(file.path(), layout, part)));
     }
-    return types(
+    return found(
         FileTasks.map(
             spark,
             pieces,
@@ -160,12 +197,20 @@ final class CsvTypes {
         fields.stream().filter(field -> file.columns().stream().anyMatch(field::matches)).toList());
   }
 
-  private static Map<Field, Evidence> look(Location file, CsvLayout layout, CsvPart part) {
+  private static Seen look(Location file, CsvLayout layout, CsvPart part) {
     Evidence[] columns =
         layout.fields().stream().map(field -> new Evidence(field.name())).toArray(Evidence[]::new);
-    try (CsvRecords records = new CsvRecords(file, layout, part)) {
+    Evidence[] byPosition = new Evidence[layout.header().size()];
+    for (int i = 0; i < columns.length; i++) {
+      byPosition[layout.positions().get(i)] = columns[i];
+    }
+    CsvCells.Needless known =
+        (position, text, from, length) -> byPosition[position].knows(text, from, length);
+    long rows = 0;
+    try (CsvRecords records = new CsvRecords(file, layout, part, known)) {
       for (CsvRow row = records.next(); row != null; row = records.next()) {
         records.requireFitting(row);
+        rows++;
         for (int i = 0; i < columns.length; i++) {
           String cell = row.cells().get(i);
           if (!CsvValues.isBlank(cell)) {
@@ -174,15 +219,18 @@ final class CsvTypes {
         }
       }
     }
-    return IntStream.range(0, columns.length)
-        .boxed()
-        .collect(Collectors.toMap(layout.fields()::get, i -> columns[i]));
+    return new Seen(
+        IntStream.range(0, columns.length)
+            .boxed()
+            .collect(Collectors.toMap(layout.fields()::get, i -> columns[i])),
+        rows);
   }
 
-  private static Map<Field, Field.Type> types(List<Map<Field, Evidence>> found) {
+  private static Found found(List<Seen> found) {
     Map<Field, Evidence> evidence = new HashMap<>();
     found.forEach(
-        some -> some.forEach((field, column) -> evidence.merge(field, column, Evidence::plus)));
+        some ->
+            some.columns.forEach((field, column) -> evidence.merge(field, column, Evidence::plus)));
     Map<Field, Field.Type> types = new HashMap<>();
     evidence.forEach(
         (field, column) -> {
@@ -190,6 +238,6 @@ final class CsvTypes {
             types.put(field, column.type());
           }
         });
-    return types;
+    return new Found(types, found.stream().mapToLong(Seen::rows).sum());
   }
 }

@@ -47,6 +47,8 @@ public final class WholeTable {
   /** Each column's name as it was first spelled, with a type and a file that has it so. */
   private final Map<String, Known> columns = new LinkedHashMap<>();
 
+  private long csvRows;
+
   private record Known(DataType type, Location file) {}
 
   private WholeTable(SparkSession spark, InputTable table) {
@@ -56,18 +58,32 @@ public final class WholeTable {
     folders = FolderColumns.all(table);
   }
 
-  /** The rows, with the day of their folders, if any, in {@link Source#NAMED_DATE}. */
-  public static Dataset<Row> read(SparkSession spark, InputTable table) {
-    Dataset<Row> rows = new WholeTable(spark, table).read();
-    return table.sources().isEmpty() ? rows.limit(0) : rows;
+  /**
+   * A table that is ready to be queried.
+   *
+   * @param rows with the day of their folders, if any, in {@link Source#NAMED_DATE}
+   * @param count their number, if it is known without reading them again
+   */
+  public record Read(Dataset<Row> rows, OptionalLong count) {}
+
+  public static Read read(SparkSession spark, InputTable table) {
+    WholeTable whole = new WholeTable(spark, table);
+    Dataset<Row> rows = whole.read();
+    return table.sources().isEmpty()
+        ? new Read(rows.limit(0), OptionalLong.of(0))
+        : new Read(rows, whole.count());
   }
 
-  /** How many rows {@link #read} gives, if all the files say so themselves. */
-  public static OptionalLong statedRows(InputTable table) {
-    List<DataFile> files = table.sources().stream().map(Source::file).toList();
-    return files.stream().allMatch(DataFile::isParquet)
-        ? OptionalLong.of(files.stream().mapToLong(file -> ((ParquetFile) file).rows()).sum())
-        : OptionalLong.empty();
+  /** Parquet's footers state their rows, and CSV's were counted while their types were found. */
+  private OptionalLong count() {
+    long rows = csvRows;
+    for (Source source : sources) {
+      if (source.file() instanceof JsonFile) {
+        return OptionalLong.empty();
+      }
+      rows += source.file() instanceof ParquetFile parquet ? parquet.rows() : 0;
+    }
+    return OptionalLong.of(rows);
   }
 
   /** Refuses what can be refused before Spark starts. */
@@ -169,8 +185,8 @@ public final class WholeTable {
         .flatMap(file -> named(file).stream())
         .forEach(name -> fields.putIfAbsent(Field.plain(name), Field.of(name, Field.Type.TEXT)));
     Map<String, Field.Type> types = new HashMap<>();
-    Map<Field, Field.Type> guessed =
-        CsvTypes.infer(spark, files, List.copyOf(fields.values()), cuts);
+    CsvTypes.Found guessed = CsvTypes.infer(spark, files, List.copyOf(fields.values()), cuts);
+    csvRows = guessed.rows();
     fields.forEach(
         (plain, field) -> {
           Known known = columns.get(spelling(field.name(), List.of()));
@@ -178,7 +194,7 @@ public final class WholeTable {
           table
               .options()
               .declaredType(field.name())
-              .or(() -> Optional.ofNullable(text ? Field.Type.TEXT : guessed.get(field)))
+              .or(() -> Optional.ofNullable(text ? Field.Type.TEXT : guessed.types().get(field)))
               .ifPresent(type -> types.put(plain, type));
         });
     return types;

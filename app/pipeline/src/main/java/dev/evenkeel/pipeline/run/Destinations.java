@@ -15,19 +15,18 @@ final class Destinations {
   static void check(Job job, Location output, Optional<Location> report) throws IOException {
     List<Location> inputs = new ArrayList<>(job.inputRoots());
     job.inputFiles().forEach(file -> inputs.add(file.location()));
-    for (Location input : inputs) {
-      if (output.holds(input)) {
-        throw Failure.input(
-            "The output "
-                + output
-                + " is or contains the input "
-                + input
-                + ". Choose another --output.");
-      }
-      if (report.isPresent() && report.get().holds(input)) {
-        throw Failure.input(
-            "--report " + report.get() + " would overwrite the input. Choose another file.");
-      }
+    List<Location> inOutput = output.heldAmong(inputs);
+    if (!inOutput.isEmpty()) {
+      throw Failure.input(
+          "The output "
+              + output
+              + " is or contains the input "
+              + inOutput.get(0)
+              + ". Choose another --output.");
+    }
+    if (report.isPresent() && !report.get().heldAmong(inputs).isEmpty()) {
+      throw Failure.input(
+          "--report " + report.get() + " would overwrite the input. Choose another file.");
     }
     if (report.isPresent()
         && (report.get().holds(output)

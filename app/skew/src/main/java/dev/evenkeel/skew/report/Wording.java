@@ -131,7 +131,11 @@ final class Wording {
                 : Figures.count(tasks.unfinished(), "task")
                     + " unfinished, the oldest after "
                     + Figures.millis(tasks.longestUnfinishedMs()),
-            stage.state() != RunState.FAILED ? "" : stage.failure().matches("(?s).{0,80}Job \\d+ cancelled.*") ? "the stage was cancelled" : "the stage failed")
+            stage.state() != RunState.FAILED
+                ? ""
+                : stage.failure().matches("(?s).{0,80}Job \\d+ cancelled.*")
+                    ? "the stage was cancelled"
+                    : "the stage failed")
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("; "));
   }
