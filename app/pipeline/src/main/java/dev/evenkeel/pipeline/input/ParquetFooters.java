@@ -64,7 +64,10 @@ final class ParquetFooters {
         throw failure;
       }
     } catch (EOFException e) {
-      throw Failure.absent(file + " changed while it was read. Run again once it is complete.");
+      Failure failure =
+          Failure.absent(file + " changed while it was read. Run again once it is complete.");
+      failure.addSuppressed(e);
+      throw failure;
     } catch (IOException e) {
       throw Failure.input("Cannot read " + file, e);
     }
