@@ -38,6 +38,14 @@
 {{- $total -}}
 {{- end -}}
 
+{{/* The MiB that an executor adds to that if its job chooses Comet. NativeMemory has the same rule. */}}
+{{- define "run.cometMebibytes" -}}
+{{- $conf := include "run.conf" . | fromJson -}}
+{{- $asked := get $conf "spark.comet.enabled" | default (toString (not (hasKey $conf "spark.memory.offHeap.enabled"))) -}}
+{{- $heap := include "run.mebibytes" (get $conf "spark.executor.memory") -}}
+{{- ternary (max 1024 (div $heap 2)) 0 (and (ne .Values.job "custom") (eq (lower $asked) "true")) -}}
+{{- end -}}
+
 {{/* An amount of CPU, such as 500m, in cores. */}}
 {{- define "run.cores" -}}
 {{- $text := include "run.text" . -}}

@@ -43,8 +43,9 @@ newer than the release's first chart, so those that are not empty stand here too
 {{- fail (printf "dependsOn has a cycle: %s waits for itself." (include "run.jobName" .)) -}}
 {{- end -}}
 {{- $conf := include "run.conf" . | fromJson -}}
-{{- $most := 0 -}}
-{{- range list "driver" "executor" }}{{ $most = max $most (mul 4 (include "run.podMebibytes" (dict "conf" $conf "role" .))) }}{{ end -}}
+{{- $driver := include "run.podMebibytes" (dict "conf" $conf "role" "driver") -}}
+{{- $executor := add (include "run.podMebibytes" (dict "conf" $conf "role" "executor")) (include "run.cometMebibytes" .) -}}
+{{- $most := mul 4 (max $driver $executor) -}}
 {{- with $values.heal.maxMemory }}{{ $most = include "run.mebibytes" . | int64 }}{{ end -}}
 {{- $on := get $values.notify "on" -}}
 {{- dict

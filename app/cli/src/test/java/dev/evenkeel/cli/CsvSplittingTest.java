@@ -57,9 +57,10 @@ class CsvSplittingTest {
         .failed(3, "602");
   }
 
+  /** A long one has no separators, with which it would be taken for rows after a stray quote. */
   private static String note(Random random, int bits) {
     return random
-        .ints(bits, 0, BITS.size())
+        .ints(bits, 0, BITS.size() - (bits > 9 ? 3 : 0))
         .mapToObj(BITS::get)
         .collect(Collectors.joining("", "<", ">"));
   }

@@ -108,9 +108,9 @@ class HealingTest {
         .noneMatch(id -> id.startsWith(FIRST));
   }
 
-  /** The executor has 2g and 384m, so the default limit is 9,728 MiB. */
+  /** The executor has 2g, 384m and 1g for Comet, so the default limit is 13,824 MiB. */
   @ParameterizedTest
-  @CsvSource({"'', 8g, 8g", "'', 16g, 8843m", "4g, 4g, 3712m", "2500m, 4g,"})
+  @CsvSource({"'', 8g, 8g", "'', 16g, 8640m", "4g, 4g, 2432m", "2500m, 4g,"})
   void moreMemoryStaysWithinTheLimit(String limit, String fix, String given) {
     cluster.install(JOB, "heal: {maxMemory: '" + limit + "'}");
     cluster.finish(FIRST, outOfMemory(fix));

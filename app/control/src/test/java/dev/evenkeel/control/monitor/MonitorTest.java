@@ -120,9 +120,9 @@ class MonitorTest {
     assertThat(cluster.look()).doesNotContain("period_overdue");
   }
 
-  /** A run takes 1,600 MiB for its driver's pod, and 2,432 for each of its two executors. */
+  /** A run takes 1,600 MiB for its driver's pod, and with Comet 3,456 for each executor. */
   @ParameterizedTest
-  @CsvSource({"1000Mi, 1", "12927Mi, 1", "12928Mi, 2", "1Ti, 3"})
+  @CsvSource({"1000Mi, 1", "17023Mi, 1", "17024Mi, 2", "1Ti, 3"})
   void heldRunsStartAsFarAsTheyFitTheQuotaWithTheirExecutors(String memory, int started) {
     cluster.add(
         MadeUp.json(
