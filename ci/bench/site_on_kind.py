@@ -108,6 +108,9 @@ class Site:
         folder.mkdir(parents=True)
         for entry in json.loads(self.request("GET", f"{key}/"))["Entries"] or []:
             name = entry["FullPath"].rsplit("/", 1)[1]
+            # Only rows and reports: the server may still be removing a commit's empty folders.
+            if not re.fullmatch(r".*=.*|.*\.parquet|_evenkeel|reports|\d.*\.json", name):
+                continue
             # Go's mark for a folder.
             if entry["Mode"] >> 31:
                 self.copy(f"{key}/{name}", folder / name)
