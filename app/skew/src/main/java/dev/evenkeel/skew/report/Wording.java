@@ -133,9 +133,7 @@ final class Wording {
                     + Figures.millis(tasks.longestUnfinishedMs()),
             stage.state() != RunState.FAILED
                 ? ""
-                : stage.failure().matches("(?s).{0,80}Job \\d+ cancelled.*")
-                    ? "the stage was cancelled"
-                    : "the stage failed")
+                : stage.wasCancelled() ? "the stage was cancelled" : "the stage failed")
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("; "));
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows a run's errors, and decides whether it failed. */
 final class IncidentTracker {
   /** Adaptive execution cancels jobs whose result it no longer needs. */
-  private static final Pattern CANCELLED = Pattern.compile("^.{0,80}Job \\d+ cancelled");
+  static final Pattern CANCELLED = Pattern.compile("^.{0,80}Job \\d+ cancelled");
 
   private final Map<Symptom, Trouble> troubles = new EnumMap<>(Symptom.class);
 

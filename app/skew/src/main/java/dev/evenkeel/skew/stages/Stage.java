@@ -181,4 +181,9 @@ public record Stage(
         onlyEmptyDone ? Verdict.OK : verdict,
         new CoreUse(coreUse.startMs(), coreUse.endMs(), Math.round(busyMs), coreUse.cores()));
   }
+
+  /** Whether it failed only because its job was cancelled. */
+  public boolean wasCancelled() {
+    return IncidentTracker.CANCELLED.matcher(failure).find();
+  }
 }
