@@ -10,6 +10,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from site_on_kind import run
+
 NAMESPACE = "evenkeel-bench"
 JOBS, DAYS = 200, 50
 # As under the default retention.
@@ -26,12 +28,6 @@ RECORD = {
     "usage": USAGE,
 }
 connections = threading.local()
-
-
-def run(command, text=None):
-    return subprocess.run(
-        command.split(), input=text, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout
 
 
 def send(method, path, body):
