@@ -3,13 +3,13 @@ package dev.evenkeel.plugin;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.evenkeel.plugin.privacy.KeyHash;
 import dev.evenkeel.plugin.search.HotValue;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.shuffle.FinishedShuffle;
 import dev.evenkeel.plugin.shuffle.SampleJobs;
 import dev.evenkeel.plugin.shuffle.SampleOutcome;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -169,13 +169,13 @@ final class Sampler {
     return found;
   }
 
-  private void describe(SearchResult found, ShuffleSampled event) throws GeneralSecurityException {
+  private void describe(SearchResult found, ShuffleSampled event) {
     event.rows = found.rows;
     event.mixedPartitionRows = found.mixedPartitionRows;
     event.hashed = hashKeys;
     for (HotValue hot : found.values) {
       ShuffleSampled.Value value = new ShuffleSampled.Value();
-      value.key = hashKeys && hot.text != null ? KeyHash.of(hot.text) : hot.text;
+      value.key = hashKeys && hot.text != null ? KeyHash.ofProcess().of(hot.text) : hot.text;
       value.rows = hot.rows;
       event.values.add(value);
     }
