@@ -12,7 +12,9 @@ import dev.evenkeel.pipeline.run.JobDefinition;
 import dev.evenkeel.pipeline.run.RunRequest;
 import dev.evenkeel.pipeline.run.Runner;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +87,21 @@ final class RunFlags {
   private Duration waitForInput = Duration.ZERO;
 
   @Option(
+      names = "--allow-missing-days",
+      description =
+          "Publish a period that has ended although some of its dated folders are missing. This is"
+              + " for a source that skips days.")
+  private boolean allowMissingDays;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description =
+          "The zone whose midnight ends the period, such as Asia/Tokyo. It shifts no row's time."
+              + " Default: this machine's.")
+  private ZoneId timeZone = ZoneId.systemDefault();
+
+  @Option(
       names = "--skip-if-current",
       description = "End early if input, settings and version are those of the stored result.")
   private boolean skipIfCurrent;
@@ -123,6 +140,9 @@ final class RunFlags {
     if (skipIfCurrent) {
       extras.add(RunRequest.Extra.SKIP_IF_CURRENT);
     }
+    if (allowMissingDays) {
+      extras.add(RunRequest.Extra.ALLOW_MISSING_DAYS);
+    }
     return spark.run(
         job.name() + "-" + period,
         err,
@@ -138,6 +158,7 @@ final class RunFlags {
                     limits,
                     input.options(limits),
                     waitForInput,
+                    Clock.system(timeZone),
                     extras,
                     options),
                 progress));

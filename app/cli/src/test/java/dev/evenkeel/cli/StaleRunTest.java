@@ -70,6 +70,7 @@ class StaleRunTest {
     return Stream.of(
             "--period=" + period,
             "--partition-by=date",
+            "--allow-missing-days",
             "--query=" + dir.resolve("q.sql"),
             "--table=t=" + dir.resolve("t"),
             "--output=" + dir.resolve("out"),

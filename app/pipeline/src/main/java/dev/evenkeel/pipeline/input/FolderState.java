@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * What writers have left in one folder about which of its files count.
  *
  * @param succeeded whether a writer has marked it as complete
+ * @param isOutput whether it is an output of Evenkeel's
  */
-record FolderState(boolean succeeded) {
+record FolderState(boolean succeeded, boolean isOutput) {
   static final String OWN_RECORDS = "_evenkeel";
 
   /** Spark and Hadoop keep this folder until their job has committed. */
@@ -51,7 +52,7 @@ record FolderState(boolean succeeded) {
       }
     }
     refuseBrokenLinks(folder, names);
-    return new FolderState(succeeded);
+    return new FolderState(succeeded, names.contains(OWN_RECORDS));
   }
 
   /** Hadoop leaves a link to nowhere out of its listing. */
@@ -76,6 +77,17 @@ record FolderState(boolean succeeded) {
     return name.equals(TEMPORARY)
         || name.startsWith(".spark-staging-")
         || FileNames.isUnfinished(name);
+  }
+
+  /** Whether it is a file under way, and not a leftover or a new edition of one that is there. */
+  boolean isArriving(FileStatus entry, List<FileStatus> entries) {
+    String name = entry.getPath().getName();
+    if (succeeded || !entry.isFile() || Location.hidden(name) || !FileNames.isUnfinished(name)) {
+      return false;
+    }
+    String stem = FileNames.stem(name.substring(0, name.lastIndexOf('.')));
+    return entries.stream()
+        .noneMatch(other -> FileNames.stem(other.getPath().getName()).equals(stem));
   }
 
   Optional<String> reasonToSkip(String name) {

@@ -45,6 +45,7 @@ final class FolderWalk {
   private final List<Folders> otherPeriods = new ArrayList<>();
   private final Set<LocalDate> complete = new HashSet<>();
   private final List<Location> unfinished = new ArrayList<>();
+  private final List<Location> arriving = new ArrayList<>();
   private boolean dated;
   private long seen;
 
@@ -76,7 +77,8 @@ final class FolderWalk {
       ManagedTables.refuseAbove(top);
       visit(new Place(top, List.of(), above(top), false), top.list());
     }
-    return new Listing(root, oneFile, files, skipped, otherPeriods, dated, complete, unfinished);
+    return new Listing(
+        root, oneFile, files, skipped, otherPeriods, dated, complete, unfinished, arriving);
   }
 
   private Folders above(Location folder) {
@@ -137,6 +139,9 @@ final class FolderWalk {
         if (FolderState.isUnfinished(name)) {
           unfinished.add(location);
         }
+        if (place.folders.ownSpan().isPresent() && state.isArriving(entry, entries)) {
+          arriving.add(location);
+        }
       } else if (entry.isDirectory()) {
         enter(place, location, matched).ifPresent(inner::add);
       } else {
@@ -156,6 +161,14 @@ final class FolderWalk {
       for (int i = 0; i < some.size(); i++) {
         visit(some.get(i), listed.get(i));
       }
+    }
+    if (state.isOutput() && period != null) {
+      Set<Optional<LocalDate>> present = new HashSet<>();
+      inner.forEach(day -> present.add(day.folders.day()));
+      complete.addAll(
+          PublishedDays.among(
+              place.folder,
+              period.days().stream().filter(day -> !present.contains(Optional.of(day))).toList()));
     }
   }
 

@@ -102,7 +102,9 @@ public record InputTable(
             + (period == null ? "" : " for " + period)
             + otherFolders(listing).map(range -> " (its folders go from " + range + ")").orElse("")
             + ". Check the path and --period."
-            + (listing.isDated() ? " If the period has become empty, pass --min-rows 0." : "")
+            + (listing.isDated()
+                ? " If the period has no rows, pass --allow-missing-days and --min-rows 0."
+                : "")
             + skipped.stream()
                 .findFirst()
                 .map(file -> " " + file.path() + " was skipped: " + file.reason() + ".")
@@ -131,6 +133,17 @@ public record InputTable(
         .distinct()
         .forEach(span -> present.addAll(span.days()));
     return period.days().stream().filter(day -> !present.contains(day)).toList();
+  }
+
+  /** The first day that the table has a folder for. */
+  public Optional<LocalDate> firstDay() {
+    return Stream.concat(
+            Stream.concat(
+                    otherSpans(listing),
+                    sources.stream().flatMap(source -> source.folders().ownSpan().stream()))
+                .map(Period::start),
+            listing.completeDays().stream())
+        .min(Comparator.naturalOrder());
   }
 
   public Location root() {

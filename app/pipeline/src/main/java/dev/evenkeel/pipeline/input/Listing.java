@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param isDated whether folders below the user's path date the rows
  * @param completeDays the days whose folders a writer has marked as complete, even if empty
  * @param unfinished what a writer may still be working on
+ * @param arriving those of them that are new files of a dated folder, whose rows the day lacks
  */
 public record Listing(
     Location root,
@@ -33,7 +34,8 @@ public record Listing(
     List<Folders> otherPeriods,
     boolean isDated,
     Set<LocalDate> completeDays,
-    List<Location> unfinished) {
+    List<Location> unfinished,
+    List<Location> arriving) {
 
   /**
    * A file that may hold rows.
@@ -77,13 +79,13 @@ public record Listing(
               () -> kept.add(file));
     }
     return new Listing(
-        root, isOneFile, kept, more, otherPeriods, isDated, completeDays, unfinished);
+        root, isOneFile, kept, more, otherPeriods, isDated, completeDays, unfinished, arriving);
   }
 
   /** The same, without a file that the job reads as something else. */
   public Listing without(Predicate<Entry> other) {
     List<Entry> kept = files.stream().filter(other.negate()).toList();
     return new Listing(
-        root, isOneFile, kept, skipped, otherPeriods, isDated, completeDays, unfinished);
+        root, isOneFile, kept, skipped, otherPeriods, isDated, completeDays, unfinished, arriving);
   }
 }

@@ -27,13 +27,19 @@ final class GoneDays {
     return missing;
   }
 
-  /** A day that the period's last run already had no folder for has not gone. */
-  static void refuse(Job job, RunRequest request, Output output) throws IOException {
+  /**
+   * The published days that the user has agreed to delete. Refuses any other that has gone. A day
+   * that the period's last run already had no folder for has not gone.
+   */
+  static Set<LocalDate> admit(Job job, RunRequest request, Output output) throws IOException {
     Map<String, List<LocalDate>> missing = missing(job);
-    if (missing.isEmpty() || request.limits().minRows() == 0) {
-      return;
+    if (missing.isEmpty()) {
+      return Set.of();
     }
     Set<LocalDate> published = output.publishedDays(request.period());
+    if (request.limits().minRows() == 0) {
+      return published;
+    }
     Map<String, List<LocalDate>> before =
         output.standingReport(request.period()).map(RunReport::missingDays).orElse(Map.of());
     missing.forEach(
@@ -57,5 +63,6 @@ final class GoneDays {
                     + " run only the other days, or pass --min-rows 0 to delete them.");
           }
         });
+    return Set.of();
   }
 }

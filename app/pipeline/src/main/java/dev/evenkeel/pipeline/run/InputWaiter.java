@@ -19,7 +19,9 @@ final class InputWaiter {
   private InputWaiter() {}
 
   /** Input that is wrong, and not merely late, is refused at once. */
-  static Job await(Supplier<Job> find, Period period, Duration limit, Progress progress) {
+  static Job await(Supplier<Job> find, RunRequest request, Progress progress) {
+    Duration limit = request.waitForInput();
+    boolean maySkipDays = request.extras().contains(RunRequest.Extra.ALLOW_MISSING_DAYS);
     Instant deadline = Instant.now().plus(limit);
     Duration pause = Duration.ofMillis(Math.min(5000, Math.max(200, limit.toMillis() / 20)));
     List<RunReport.InputFile> before = List.of();
@@ -32,11 +34,16 @@ final class InputWaiter {
         if (limit.isZero()) {
           return job;
         }
-        job.tables().forEach(table -> requireComplete(table, period));
-        if (files.equals(before)) {
+        boolean settled = files.equals(before);
+        before = files;
+        // A day that is skipped cannot be told from one that is late until the time is up.
+        if (!(last && maySkipDays)) {
+          job.tables().forEach(table -> requireDays(table, request.period()));
+        }
+        job.tables().forEach(InputWaiter::requireFinished);
+        if (settled) {
           return job;
         }
-        before = files;
         throw Failure.absent("Files are still arriving.");
       } catch (Failure e) {
         if (!e.isAbsence() || limit.isZero()) {
@@ -51,8 +58,8 @@ final class InputWaiter {
     }
   }
 
-  private static void requireComplete(InputTable table, Period period) {
-    List<LocalDate> missing = table.missingDays().stream().filter(period::contains).toList();
+  private static void requireDays(InputTable table, Period period) {
+    List<LocalDate> missing = MissingDays.needed(table, period);
     if (!missing.isEmpty()) {
       throw Failure.absent(
           table.root()
@@ -60,7 +67,11 @@ final class InputWaiter {
               + missing.get(0)
               + (missing.size() > 1 ? " and " + Figures.count(missing.size() - 1, "more day") : "")
               + ".");
-    } else if (!table.listing().unfinished().isEmpty()) {
+    }
+  }
+
+  private static void requireFinished(InputTable table) {
+    if (!table.listing().unfinished().isEmpty()) {
       throw Failure.absent(table.listing().unfinished().get(0) + " is still being written.");
     }
   }

@@ -7,7 +7,9 @@ import dev.evenkeel.pipeline.input.ReadOptions;
 import dev.evenkeel.pipeline.publish.Destination;
 import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.session.SparkOptions;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param report where to write a copy of the run report, if anywhere
  * @param waitForInput how long to wait for input that is missing or still arriving
+ * @param clock in the zone whose midnight ends a period
  */
 public record RunRequest(
     Period period,
@@ -26,6 +29,7 @@ public record RunRequest(
     Limits limits,
     ReadOptions readOptions,
     Duration waitForInput,
+    Clock clock,
     Set<Extra> extras,
     SparkOptions spark) {
   /** What a run does only if asked. */
@@ -33,7 +37,9 @@ public record RunRequest(
     /** Run the plain way too, and publish only if the rows are the same. */
     VERIFY,
     /** End early if the stored result was made from the same input, settings and version. */
-    SKIP_IF_CURRENT
+    SKIP_IF_CURRENT,
+    /** Publish a period that has ended although some of its dated folders are missing. */
+    ALLOW_MISSING_DAYS
   }
 
   /** A run with the default limits and no extras. */
@@ -52,6 +58,7 @@ public record RunRequest(
         Limits.DEFAULT,
         ReadOptions.DEFAULT,
         Duration.ZERO,
+        Clock.system(ZoneId.systemDefault()),
         Set.of(),
         spark);
   }

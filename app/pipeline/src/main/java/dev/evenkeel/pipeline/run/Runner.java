@@ -49,8 +49,7 @@ public final class Runner {
   /** Runs the job in a Spark application of its own. Most refusals come before Spark starts. */
   public static Finished run(JobDefinition definition, RunRequest request, Progress progress) {
     Runner runner = new Runner(definition, request, progress);
-    return runner.run(
-        InputWaiter.await(runner::open, request.period(), request.waitForInput(), progress));
+    return runner.run(InputWaiter.await(runner::open, request, progress));
   }
 
   private Job open() {
@@ -77,6 +76,7 @@ public final class Runner {
     try {
       Destinations.check(job, root, reportCopy);
       try (Output output = Output.forJob(root, request.output(), job.owner())) {
+        MissingDays.refuse(job, request, GoneDays.admit(job, request, output));
         Optional<RunReport> current =
             request.extras().contains(RunRequest.Extra.SKIP_IF_CURRENT)
                 ? output
@@ -94,7 +94,6 @@ public final class Runner {
   }
 
   private Finished compute(Job job, Output output) throws IOException {
-    GoneDays.refuse(job, request, output);
     Optional.ofNullable(request.warehouse())
         .map(WarehouseLoad::new)
         .ifPresent(WarehouseLoad::close);

@@ -1,0 +1,50 @@
+package dev.evenkeel.pipeline.input;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Period;
+import dev.evenkeel.model.RunReport;
+import dev.evenkeel.storage.Location;
+import dev.evenkeel.storage.Parallel;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** An output of Evenkeel's has no folder for a day without rows. Its reports tell those days. */
+final class PublishedDays {
+  private PublishedDays() {}
+
+  /** Those of these days that a run has published, once they had begun and from all its input. */
+  static Set<LocalDate> among(Location output, List<LocalDate> days) throws IOException {
+    List<Location> files =
+        output.resolve(FolderState.OWN_RECORDS + "/reports").list().stream()
+            .map(file -> output.at(file.getPath()))
+            .filter(
+                file ->
+                    Period.atStartOf(file.name())
+                        .filter(period -> days.stream().anyMatch(period::contains))
+                        .isPresent())
+            .toList();
+    Set<LocalDate> published = new HashSet<>();
+    for (RunReport report : Parallel.map(files, PublishedDays::read)) {
+      LocalDate ranOn = LocalDate.ofInstant(report.startedAt(), ZoneOffset.UTC);
+      days.stream()
+          .filter(day -> report.period().contains(day) && !day.isAfter(ranOn))
+          .filter(day -> report.missingDays().values().stream().noneMatch(all -> all.contains(day)))
+          .forEach(published::add);
+    }
+    return published;
+  }
+
+  private static RunReport read(Location file) throws IOException {
+    try {
+      return Json.read(file.read(), RunReport.class);
+    } catch (JsonProcessingException e) {
+      throw Failure.input(file + " is damaged", e);
+    }
+  }
+}
