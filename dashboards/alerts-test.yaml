@@ -636,3 +636,61 @@ tests:
             exp_annotations:
               summary: Something keeps a run from starting.
               description: 'trips 2024-03: it has not started (unschedulable). Run: evenkeel status trips'
+
+  - name: A hash comes with the command that shows its value, and a cause with the one that shows its error
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{namespace="data", name="mail", period="2024-03", trigger="regular"}', values: 0x5}
+      - {series: 'evenkeel_stage_verdict{namespace="data", name="mail", period="2024-03", stage="3", verdict="data_skew", hot_key="email 3fa9c2d1e4b7 holds 80% of rows", masked="true", fix="--strategy auto"}', values: 1x5}
+      - {series: 'evenkeel_stage_verdict{namespace="data", name="mail", period="2024-03", stage="4", verdict="data_skew", hot_key="email 3fa9c2d1e4b7 holds 80% of rows", masked="true"}', values: 1x5}
+      - {series: 'evenkeel_stage_skew_ratio{namespace="data", name="mail", period="2024-03", stage="3"}', values: 20x5}
+      - {series: 'evenkeel_stage_skew_ratio{namespace="data", name="mail", period="2024-03", stage="4"}', values: 20x5}
+      - {series: 'evenkeel_run_failure{namespace="data", name="mail", period="2024-03", trigger="regular", cause="driver_out_of_memory", advice="More heap.", fix="--conf spark.driver.memory=2g"}', values: 1x5}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: data, name: mail, period: "2024-03", trigger: regular, stage: "3", hot_key: "email 3fa9c2d1e4b7 holds 80% of rows", masked: "true", fix: "--strategy auto", severity: page}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'mail 2024-03: email 3fa9c2d1e4b7 holds 80% of rows. To see the value behind this hash, run `evenkeel explain mail 2024-03 -n data`. To mend the skew, run: evenkeel rerun mail 2024-03 --strategy auto --replace -n data'
+          - exp_labels: {namespace: data, name: mail, period: "2024-03", trigger: regular, stage: "4", hot_key: "email 3fa9c2d1e4b7 holds 80% of rows", masked: "true", severity: page}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'mail 2024-03: email 3fa9c2d1e4b7 holds 80% of rows. To see the value behind this hash, run: evenkeel explain mail 2024-03 -n data'
+      - alertname: EvenkeelRunFailed
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {namespace: data, name: mail, period: "2024-03", trigger: regular, cause: driver_out_of_memory, advice: "More heap.", fix: "--conf spark.driver.memory=2g", severity: page}
+            exp_annotations:
+              summary: A run has failed.
+              description: 'mail 2024-03: the run failed (driver_out_of_memory). More heap. To see the error, run `evenkeel status mail -n data`. Run: evenkeel rerun mail 2024-03 --conf spark.driver.memory=2g -n data'
+
+  - name: A job's stale periods are one ticket until they have run again
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_period_stale{namespace="data", name="report", period="2024-03-01", upstream="clicks"}', values: 1x3 stale}
+      - {series: 'evenkeel_period_stale{namespace="data", name="report", period="2024-03-02", upstream="clicks"}', values: 1x3 stale}
+    alert_rule_test:
+      - alertname: EvenkeelPeriodStale
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: data, name: report, upstream: clicks, severity: ticket}
+            exp_annotations:
+              summary: A job's result is older than that of a job that it depends on.
+              description: 'report: clicks has been run again, so 2 of its periods must be too. Run: evenkeel status report -n data'
+      - {alertname: EvenkeelPeriodStale, eval_time: 5m}
+
+  - name: Messages that do not get through are a ticket after ten minutes
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_messages_unsent{namespace="data", name="clicks"}', values: 1x15}
+    alert_rule_test:
+      - {alertname: EvenkeelMessageNotSent, eval_time: 9m}
+      - alertname: EvenkeelMessageNotSent
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {namespace: data, name: clicks, severity: ticket}
+            exp_annotations:
+              summary: The monitor cannot send a job's messages to its webhook.
+              description: 'clicks: nobody hears how its runs end. Run: evenkeel doctor -n data'

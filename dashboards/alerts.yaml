@@ -4,6 +4,9 @@
 # <NAME> stands for a macro, and <VALUE> in a description for the query's value, which must be over 0.
 # A "page" is a ticket when the run is a backfill, or when the query adds the label can_wait.
 # An alert's runbook is docs/runbooks/<its name>.md.
+# Names that a release had, and no alert has now. Grafana keeps a rule until its file deletes it.
+retired: []
+
 macros:
   RUN: namespace, name, period
   JOB: namespace, name, span
@@ -28,7 +31,7 @@ macros:
     group by (<RUN>, span) (topk by (<JOB>) (6,
     (<START> < on (<JOB>) group_left () max by (<JOB>) (<START>)) and on (<RUN>) <SUCCEEDED>))
   SKEW: >-
-    (max by (<RUN>, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict="data_skew"})
+    (max by (<RUN>, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict="data_skew"})
     * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>)
   # Once a run has succeeded within its SLA, nobody can do anything for it.
   DONE_IN_TIME: (<SUCCEEDED> unless on (<RUN>) <SLA_USED> > 1)
@@ -56,7 +59,9 @@ alerts:
     severity: page
     summary: One task of a stage has far more data than the others.
     description: >-
-      <WHICH>: {{ if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }}
+      <WHICH>: {{ if $labels.masked }}{{ $labels.hot_key }}. To see the value behind this hash, run{{ if $labels.fix }}
+      `evenkeel explain <WHICH><WHERE>`. To mend the skew, run{{ end }}:{{
+      else if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }}
       ({{ $labels.operator }}) the slowest task takes {{ printf "%.1f" <VALUE> }} times as long as a typical one,
       and reads more. Run:{{ end }}
       evenkeel {{ if $labels.fix }}rerun <WHICH> {{ $labels.fix }} --replace{{ else }}explain <WHICH>{{ end }}<WHERE>
@@ -122,7 +127,9 @@ alerts:
       <WHICH>: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}.
       {{ with $labels.error }}{{ . }}{{ if not (match "[.]$" .) }}.{{ end }} {{ end
       }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end
-      }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}Run: evenkeel rerun <WHICH> {{ $labels.fix }}<WHERE>{{ else }}<STATUS>{{ end }}
+      }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}{{ if not $labels.error
+      }}To see the error, run `evenkeel status {{ $labels.name }}<WHERE>`. {{ end
+      }}Run: evenkeel rerun <WHICH> {{ $labels.fix }}<WHERE>{{ else }}<STATUS>{{ end }}
     # The monitor has the last word: it also knows of a run whose sidecar was lost, of a retry that waits,
     # and of a failure that it is healing.
     expr: >-
@@ -136,8 +143,8 @@ alerts:
     summary: A job has a kept fix that Git does not.
     description: >-
       {{ $labels.name }}: {{ if eq $labels.applied "false" }}its later periods do not get the fix until it is in Git{{ else
-      }}its later periods get a fix that is not in Git{{ end }}. Commit these values: {{ $labels.values }}.
-      Run: evenkeel fixes {{ $labels.name }}<WHERE>
+      }}its later periods get a fix that is not in Git{{ end }}. {{ with $labels.values }}Commit these values: {{ . }}. {{ end
+      }}Run: evenkeel fixes {{ $labels.name }}<WHERE>
     expr: max by (namespace, name, applied, values) (evenkeel_kept_fixes)
 
   - name: EvenkeelNoExecutors
@@ -177,6 +184,23 @@ alerts:
     expr: >-
       (max by (<RUN>) (evenkeel_period_overdue_seconds) * on (<RUN>) group_left (waits_for) group by (<RUN>, waits_for) (evenkeel_period_waiting)
       or on (<RUN>) max by (<RUN>) (evenkeel_period_overdue_seconds)) / 3600
+
+  - name: EvenkeelPeriodStale
+    severity: ticket
+    summary: A job's result is older than that of a job that it depends on.
+    # One for each job, since a backfill makes many periods stale.
+    description: >-
+      {{ $labels.name }}: {{ $labels.upstream }} has been run again, so {{ printf "%.0f" <VALUE> }} of its periods
+      must be too. <STATUS>
+    expr: count by (namespace, name, upstream) (group by (<RUN>, upstream) (evenkeel_period_stale))
+
+  - name: EvenkeelMessageNotSent
+    severity: ticket
+    # The monitor tries again each minute.
+    for: 10m
+    summary: The monitor cannot send a job's messages to its webhook.
+    description: '{{ $labels.name }}: nobody hears how its runs end. Run: evenkeel doctor<WHERE>'
+    expr: max by (namespace, name) (evenkeel_messages_unsent)
 
   - name: EvenkeelMonitorDown
     severity: page

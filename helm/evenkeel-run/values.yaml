@@ -16,11 +16,14 @@ trigger: regular
 # Whether the driver waits until fewer runs are going than the evenkeel chart's monitor.maxRunning.
 queue: true
 # Whether the run waits as a ConfigMap, without a pod, until the monitor creates it: always, never or auto.
-# With auto it does if the namespace has a ResourceQuota, which would count a queued pod. Argo CD cannot
-# see that, and needs always. A run with dependsOn is held in any case.
+# With auto it does if the namespace has a ResourceQuota, which would count a queued pod, or if it is an
+# operator's backfill. Argo CD cannot see the cluster, and needs always. A run with dependsOn is held in any case.
 hold: auto
 # The names of the jobs that must first have succeeded for all of the period.
 dependsOn: []
+# Whether the monitor runs a period again when one of those jobs has changed its result. Turn it off for a job
+# that appends to its output. The period then stays a ticket until a person runs it.
+rerunStale: true
 # How many more times the run is tried after it fails.
 retries: 0
 # The driver is killed when one attempt has run this long. Time in the queue does not count.
@@ -41,7 +44,8 @@ keptFixes: true
 
 # Posts each run's end to a webhook in Slack's format.
 notify:
-  # The name of a Secret whose key "url" holds the address. Empty sends nothing.
+  # The name of a Secret whose key "url" holds the address. Empty sends nothing. List it in the evenkeel
+  # chart's monitor.secrets too.
   secret: ""
   "on": [success, failure]
 
@@ -73,6 +77,9 @@ input:
   path: ""
   # How long to wait for input that is missing or still arriving, such as 2h.
   waitFor: ""
+  # Whether a period that has ended is published although some of its dated folders are missing. Set it for a
+  # source that skips days.
+  allowMissingDays: false
   # How to fill the input path before the job starts: none, download (for trips) or generate (made-up
   # rows). The path must then be on a disk, not on S3.
   prepare: none
@@ -235,7 +242,8 @@ serviceAccounts:
 
 # Labels for the pods and for the run itself.
 podLabels: {}
-# A driver also gets karpenter.sh/do-not-disrupt: "true", unless you give that another value here.
+# A driver also gets karpenter.sh/do-not-disrupt: "true" and cluster-autoscaler.kubernetes.io/safe-to-evict: "false",
+# unless you give them other values here.
 podAnnotations: {}
 priorityClassName: ""
 podSecurityContext:
@@ -258,8 +266,11 @@ exporter:
   # How long the archive keeps a run's event log and analysis, and how long its entry in the history.
   keepArchives: 90d
   keepHistory: 730d
-  # Whether the sidecar and the plugin report a hash in place of a hot key's value. Give the hash a
-  # secret key as EVENKEEL_HASH_SECRET in secretEnv.
+  # Whether metrics, alerts and messages hold every hot value and the text of errors. By default they hold
+  # null, empty text, booleans and whole numbers under 100,000, and a hash of any other value.
+  showKeys: false
+  # Whether every hot value is a hash everywhere, even in the event log and in evenkeel explain. It wins over
+  # showKeys. The hash's key is the namespace's, unless secretEnv has EVENKEEL_HASH_SECRET.
   hashKeys: false
   # More options for evenkeel export, such as ["--skew-ratio", "8"].
   args: []

@@ -27,7 +27,7 @@ admissionPolicy:
 monitor:
   # How many runs may go at the same time. That many drivers and their executors must fit the cluster.
   maxRunning: 4
-  # The only Secrets that it may read, for the jobs' notify.secret. Empty allows any in the namespace.
+  # The only Secrets that it may read. List each job's notify.secret here.
   secrets: []
   resources:
     requests: {cpu: 20m, memory: 384Mi}

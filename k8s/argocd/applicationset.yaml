@@ -25,18 +25,16 @@ spec:
       destination:
         server: https://kubernetes.default.svc
         namespace: data
-      sources:
+      # One source, because Argo CD refuses two revisions of one repository. So both may be the same.
+      source:
+        repoURL: https://git.example.com/data/evenkeel.git
         # The period's own file says which revision of the chart, so no later commit can change its run.
-        - repoURL: https://git.example.com/data/evenkeel.git
-          # Without one, this Application alone fails, and its error says what is missing.
-          targetRevision: '{{ dig "chart" "revision" "set-chart.revision-in-the-period-file" . }}'
-          path: helm/evenkeel-run
-          helm:
-            valueFiles:
-              - $periods/{{ .path.path }}/{{ .path.filename }}
-        - repoURL: https://git.example.com/data/periods.git
-          targetRevision: main
-          ref: periods
+        # Without one, this Application alone fails, and its error says what is missing.
+        targetRevision: '{{ dig "chart" "revision" "set-chart.revision-in-the-period-file" . }}'
+        path: helm/evenkeel-run
+        helm:
+          # The period's file, without what the generator adds to it.
+          values: '{{ omit . "path" "values" | toJson }}'
       # A newer chart renders another spec, and a run never changes. Argo CD keeps the one in the cluster.
       ignoreDifferences:
         - {group: batch, kind: Job, jsonPointers: [/spec]}

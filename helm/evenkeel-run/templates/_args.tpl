@@ -36,6 +36,8 @@
 {{- $args = concat $args (list "--input" $input (print "--" $table) $path) -}}
 {{- end -}}
 {{- range $option, $value := $options }}{{ with $value }}{{ $args = concat $args (list $option .) }}{{ end }}{{ end -}}
+{{- if ne .Values.sla.timeZone "UTC" }}{{ $args = concat $args (list "--time-zone" .Values.sla.timeZone) }}{{ end -}}
+{{- if .Values.input.allowMissingDays }}{{ $args = append $args "--allow-missing-days" }}{{ end -}}
 {{- toJson $args -}}
 {{- end -}}
 

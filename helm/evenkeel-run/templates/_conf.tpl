@@ -36,7 +36,6 @@
 {{- /* Reclaimed nodes are to be expected, and must not use up the allowance for real faults. */ -}}
 {{- $conf = merge (dict "spark.stage.maxConsecutiveAttempts" "8" "spark.task.maxFailures" "8" "spark.executor.maxNumFailures" "100") $conf -}}
 {{- end -}}
-{{- if .Values.exporter.hashKeys }}{{ $_ := set $conf "spark.evenkeel.hashKeys" "true" }}{{ end -}}
 {{- if not .Values.plugin.enabled }}{{ $_ := set $conf "spark.evenkeel.plugin.enabled" "false" }}{{ end -}}
 {{- with .Values.custom.jars }}{{ $_ := set $conf "spark.jars" (join "," .) }}{{ end -}}
 {{- with .Values.custom.pyFiles -}}
@@ -55,6 +54,7 @@
 {{- $_ := set $text $key (include "run.text" $value) -}}
 {{- end -}}
 {{- end -}}
+{{- if include "run.hashesKeys" . }}{{ $_ := set $text "spark.evenkeel.hashKeys" "true" }}{{ end -}}
 {{- range $name := list "driver" "executor" -}}
 {{- $key := printf "spark.kubernetes.%s.limit.cores" $name -}}
 {{- $limit := get $text $key | default (get $.Values $name).cpuLimit | default (ternary (get $text (printf "spark.%s.cores" $name)) "" $.Namespace.limitsCpu) -}}

@@ -25,8 +25,10 @@ args:
   {{- if $archive }}
   - {{ include "run.literal" (printf "--archive=%s/%s/%s" $archive (include "run.jobName" .) (include "run.name" .)) }}
   {{- end }}
-  {{- if .Values.exporter.hashKeys }}
+  {{- if include "run.hashesKeys" . }}
   - --hash-keys
+  {{- else if .Values.exporter.showKeys }}
+  - --show-keys
   {{- end }}
   {{- range .Values.exporter.args }}
   - {{ include "run.literal" . }}
@@ -44,6 +46,10 @@ env:
   {{- range $name, $secret := pick .Values.secretEnv "EVENKEEL_HASH_SECRET" "EVENKEEL_PUSHGATEWAY" }}
   - {name: {{ $name }}, valueFrom: {secretKeyRef: {{ toJson $secret }}}}
   {{- end }}
+  {{- if hasKey .Values.env "EVENKEEL_HASH_SECRET" }}
+  - {name: EVENKEEL_HASH_SECRET, value: {{ include "run.literal" .Values.env.EVENKEEL_HASH_SECRET }}}
+  {{- end }}
+  {{- include "run.hashKeyEnv" . | nindent 2 }}
   {{- if $onS3 }}
   {{- include "run.s3Env" . | nindent 2 }}
   {{- end }}

@@ -69,8 +69,8 @@ metadata:
     {{- end }}
   {{- $annotations := deepCopy $values.podAnnotations }}
   {{- if eq .role "driver" }}
-  {{- /* Otherwise Karpenter evicts it to empty its node, and the whole run is lost. */}}
-  {{- $annotations = merge $annotations (dict "karpenter.sh/do-not-disrupt" "true") }}
+  {{- /* Otherwise Karpenter or the Cluster Autoscaler evicts it to empty its node, and the whole run is lost. */}}
+  {{- $annotations = merge $annotations (dict "karpenter.sh/do-not-disrupt" "true" "cluster-autoscaler.kubernetes.io/safe-to-evict" "false") }}
   {{- with .root.Fix }}{{ $_ := set $annotations "evenkeel.dev/fix" . }}{{ end }}
   {{- end }}
   {{- if and (eq $values.job "sql") (eq .role "driver") }}
@@ -195,6 +195,7 @@ securityContext:
       env:
         - {name: EVENKEEL_FACTS_FILE, value: /var/evenkeel/facts.json}
         - {name: EVENKEEL_ERROR_FILE, value: /dev/termination-log}
+        {{- include "run.hashKeyEnv" . | nindent 8 }}
         {{- include "run.driverEnv" . | nindent 8 }}
       volumeMounts:
         {{- include "run.jobMounts" . | nindent 8 }}

@@ -8,7 +8,7 @@ values, and an upgrade that leaves them alone applies the spec that the cluster 
 {{- /* The user chooses the keys of these maps, so a new key is a change. Elsewhere it is a newer chart's. */ -}}
 {{- $open := list "conf" "env" "secretEnv" "secretFiles" "podAnnotations" "podLabels" "podSecurityContext" -}}
 {{- $hashes := dict -}}
-{{- range $name, $value := omit .Values "chart" "schedule" "ui" "global" "heal" "keptFixes" "notify" "historyServer" "hold" "dependsOn" -}}
+{{- range $name, $value := omit .Values "chart" "schedule" "ui" "global" "heal" "keptFixes" "notify" "historyServer" "hold" "dependsOn" "rerunStale" -}}
 {{- if and (kindIs "map" $value) (not (has $name $open)) -}}
 {{- range $key, $inner := $value }}{{ $_ := set $hashes (print $name "." $key) (toJson $inner | sha256sum | trunc 6) }}{{ end -}}
 {{- else -}}

@@ -4,7 +4,7 @@ newer than the release's first chart, so those that are not empty stand here too
 */}}
 {{- define "run.values" -}}
 {{- $newer := dict
-  "hold" "auto" "dependsOn" list "keptFixes" true "podLabels" dict "volumes" list "volumeMounts" list
+  "hold" "auto" "dependsOn" list "rerunStale" true "keptFixes" true "podLabels" dict "volumes" list "volumeMounts" list
   "heal" (dict "enabled" false "attempts" 2 "skew" false)
   "notify" (dict "secret" "" "on" (list "success" "failure"))
   "historyServer" (dict "url" "")
@@ -48,10 +48,16 @@ newer than the release's first chart, so those that are not empty stand here too
 {{- $most := mul 4 (max $driver $executor) -}}
 {{- with $values.heal.maxMemory }}{{ $most = include "run.mebibytes" . | int64 }}{{ end -}}
 {{- $on := get $values.notify "on" -}}
+{{- /* KubePodNotReady passes over a Job's pod, but not over an operator's that waits in the queue. */ -}}
+{{- $holdsBackfills := and (eq $values.hold "auto") $values.queue (ne $values.operator "none") -}}
+{{- /* Without the cluster, as under Argo CD, a run that exists could not keep its form, and would run again. */ -}}
+{{- $heldBackfill := and $holdsBackfills (eq $values.trigger "backfill") (not (empty (lookup "v1" "ConfigMap" .Release.Namespace "kube-root-ca.crt"))) -}}
 {{- dict
   "heal" (dict "enabled" $values.heal.enabled "attempts" $values.heal.attempts "max_mebibytes" $most "skew" $values.heal.skew)
-  "hold" (or (not (empty $values.dependsOn)) (eq $values.hold "always") (and (eq $values.hold "auto") $values.queue .Namespace.hasQuota))
+  "hold" (or (not (empty $values.dependsOn)) (eq $values.hold "always") (and (eq $values.hold "auto") $values.queue .Namespace.hasQuota) $heldBackfill)
+  "holds_backfills" $holdsBackfills
   "depends_on" $values.dependsOn
+  "leaves_stale" (not $values.rerunStale)
   "notices" (dict "secret" $values.notify.secret "on" (ternary (list $on) $on (kindIs "string" $on)))
   "time_zone" $values.sla.timeZone
   "history_server" $values.historyServer.url | toJson -}}

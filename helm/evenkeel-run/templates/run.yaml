@@ -22,6 +22,7 @@
 {{- /* It also keeps the fixes that it was made with. */}}
 {{- $fixes := "" }}
 {{- if not $stored }}
+{{- include "run.refuseHazards" $root }}
 {{- $fixes = include "run.keptFixes" $root }}
 {{- else }}
 {{- with dig "metadata" "annotations" "evenkeel.dev/fixes" "" $stored }}{{ $fixes = (fromJson .).fixes | toJson }}{{ end }}

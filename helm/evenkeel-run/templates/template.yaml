@@ -1,6 +1,7 @@
 {{- if not .Values.period }}
 {{- $root := pick . "Values" "Release" "Chart" }}
 {{- include "run.prepareContext" $root }}
+{{- include "run.refuseHazards" $root }}
 {{- if and (eq .Values.schedule.every "hour") (gt (len (include "run.jobName" .)) 18) }}
 {{- fail "The name of an hourly job may have at most 18 characters, since its runs' names hold the hour too." }}
 {{- end }}

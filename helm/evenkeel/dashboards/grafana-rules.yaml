@@ -17,7 +17,7 @@ groups:
         to: 0
       model:
         refId: "A"
-        expr: "label_replace((max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) evenkeel_stage_recoverable_seconds{severity=\"ticket\"} or (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator) (evenkeel_stage_verdict) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_recoverable_seconds) <= on (namespace, name, operator) group_left () max by (namespace, name, operator) (evenkeel_skew_accepted_seconds or last_over_time(evenkeel_skew_accepted_seconds[10m]) unless on (namespace) evenkeel_monitor_last_success_timestamp_seconds)) or (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period) (((evenkeel_run_state{state=\"succeeded\"} == 1) unless on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 1) or (last_over_time(evenkeel_heal_attempts{state=~\"healing|gave_up\"}[10m]) or last_over_time(evenkeel_heal_watches_skew[10m]) == 1)), \"can_wait\", \"true\", \"\", \"\") or on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator, hot_key, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})))"
+        expr: "label_replace((max by (namespace, name, period, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) evenkeel_stage_recoverable_seconds{severity=\"ticket\"} or (max by (namespace, name, period, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator) (evenkeel_stage_verdict) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_recoverable_seconds) <= on (namespace, name, operator) group_left () max by (namespace, name, operator) (evenkeel_skew_accepted_seconds or last_over_time(evenkeel_skew_accepted_seconds[10m]) unless on (namespace) evenkeel_monitor_last_success_timestamp_seconds)) or (max by (namespace, name, period, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"}))) and on (namespace, name, period) (((evenkeel_run_state{state=\"succeeded\"} == 1) unless on (namespace, name, period) max by (namespace, name, period) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds) > 1) or (last_over_time(evenkeel_heal_attempts{state=~\"healing|gave_up\"}[10m]) or last_over_time(evenkeel_heal_watches_skew[10m]) == 1)), \"can_wait\", \"true\", \"\", \"\") or on (namespace, name, period, stage) (max by (namespace, name, period, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict=\"data_skew\"}) * on (namespace, name, period, stage) group_left () max by (namespace, name, period, stage) (evenkeel_stage_skew_ratio) * on (namespace, name, period) group_left (trigger) group by (namespace, name, period, trigger) (topk by (namespace, name, period) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400) unless on (namespace, name, period) ((evenkeel_run_current{trigger!=\"recheck\"} unless on (namespace, name, period, run) evenkeel_run_last_seen_timestamp_seconds) and on (namespace, name, period) evenkeel_run_last_seen_timestamp_seconds{run!=\"\"})))"
         instant: true
         range: false
     - refId: "B"
@@ -30,13 +30,13 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
     annotations:
       summary: "One task of a stage has far more data than the others."
-      description: "{{ $labels.name }} {{ $labels.period }}: {{ if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $values.A.Value }} times as long as a typical one, and reads more. Run:{{ end }} evenkeel {{ if $labels.fix }}rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }} --replace{{ else }}explain {{ $labels.name }} {{ $labels.period }}{{ end }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      description: "{{ $labels.name }} {{ $labels.period }}: {{ if $labels.masked }}{{ $labels.hot_key }}. To see the value behind this hash, run{{ if $labels.fix }} `evenkeel explain {{ $labels.name }} {{ $labels.period }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}`. To mend the skew, run{{ end }}:{{ else if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes {{ printf \"%.1f\" $values.A.Value }} times as long as a typical one, and reads more. Run:{{ end }} evenkeel {{ if $labels.fix }}rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }} --replace{{ else }}explain {{ $labels.name }} {{ $labels.period }}{{ end }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelDataSkew.md"
   - uid: "EvenkeelStraggler"
     title: "EvenkeelStraggler"
@@ -62,7 +62,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "1m"
     labels:
       severity: "ticket"
@@ -94,7 +94,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "ticket"
@@ -126,7 +126,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "ticket"
@@ -158,7 +158,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -190,7 +190,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -222,13 +222,13 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "1m"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
     annotations:
       summary: "A run has failed."
-      description: "{{ $labels.name }} {{ $labels.period }}: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}. {{ with $labels.error }}{{ . }}{{ if not (match \"[.]$\" .) }}.{{ end }} {{ end }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ else }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
+      description: "{{ $labels.name }} {{ $labels.period }}: the run failed{{ if $labels.cause }} ({{ $labels.cause }}){{ else }}, or its driver died{{ end }}. {{ with $labels.error }}{{ . }}{{ if not (match \"[.]$\" .) }}.{{ end }} {{ end }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}{{ if not $labels.error }}To see the error, run `evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}`. {{ end }}Run: evenkeel rerun {{ $labels.name }} {{ $labels.period }} {{ $labels.fix }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ else }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelRunFailed.md"
   - uid: "EvenkeelFixNotInGit"
     title: "EvenkeelFixNotInGit"
@@ -254,13 +254,13 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "ticket"
     annotations:
       summary: "A job has a kept fix that Git does not."
-      description: "{{ $labels.name }}: {{ if eq $labels.applied \"false\" }}its later periods do not get the fix until it is in Git{{ else }}its later periods get a fix that is not in Git{{ end }}. Commit these values: {{ $labels.values }}. Run: evenkeel fixes {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      description: "{{ $labels.name }}: {{ if eq $labels.applied \"false\" }}its later periods do not get the fix until it is in Git{{ else }}its later periods get a fix that is not in Git{{ end }}. {{ with $labels.values }}Commit these values: {{ . }}. {{ end }}Run: evenkeel fixes {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelFixNotInGit.md"
   - uid: "EvenkeelNoExecutors"
     title: "EvenkeelNoExecutors"
@@ -286,7 +286,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "20m"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -318,7 +318,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -350,7 +350,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -382,7 +382,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "0s"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -390,6 +390,70 @@ groups:
       summary: "A period is past its due time and has not succeeded."
       description: "{{ $labels.name }} {{ $labels.period }}: it was due {{ printf \"%.1f\" $values.A.Value }} hours ago. {{ with $labels.waits_for }}It waits for {{ . }}. {{ end }}Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelPeriodOverdue.md"
+  - uid: "EvenkeelPeriodStale"
+    title: "EvenkeelPeriodStale"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "count by (namespace, name, upstream) (group by (namespace, name, period, upstream) (evenkeel_period_stale))"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "KeepLast"
+    for: "0s"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "A job's result is older than that of a job that it depends on."
+      description: "{{ $labels.name }}: {{ $labels.upstream }} has been run again, so {{ printf \"%.0f\" $values.A.Value }} of its periods must be too. Run: evenkeel status {{ $labels.name }}{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      # runbook_url: "docs/runbooks/EvenkeelPeriodStale.md"
+  - uid: "EvenkeelMessageNotSent"
+    title: "EvenkeelMessageNotSent"
+    condition: "B"
+    data:
+    - refId: "A"
+      datasourceUid: "prometheus"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "A"
+        expr: "max by (namespace, name) (evenkeel_messages_unsent)"
+        instant: true
+        range: false
+    - refId: "B"
+      datasourceUid: "__expr__"
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: "B"
+        type: "math"
+        expression: "$A > 0"
+    noDataState: "OK"
+    execErrState: "KeepLast"
+    for: "10m"
+    labels:
+      severity: "ticket"
+    annotations:
+      summary: "The monitor cannot send a job's messages to its webhook."
+      description: "{{ $labels.name }}: nobody hears how its runs end. Run: evenkeel doctor{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
+      # runbook_url: "docs/runbooks/EvenkeelMessageNotSent.md"
   - uid: "EvenkeelMonitorDown"
     title: "EvenkeelMonitorDown"
     condition: "B"
@@ -414,7 +478,7 @@ groups:
         type: "math"
         expression: "$A > 0"
     noDataState: "OK"
-    execErrState: "Error"
+    execErrState: "KeepLast"
     for: "5m"
     labels:
       severity: "{{ if or (eq (index $$labels \"trigger\") \"backfill\") (index $$labels \"can_wait\") }}ticket{{ else }}page{{ end }}"
@@ -422,3 +486,4 @@ groups:
       summary: "The monitor is not working, so no queued run can start."
       description: "Run: kubectl logs deployment/evenkeel-monitor{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}"
       # runbook_url: "docs/runbooks/EvenkeelMonitorDown.md"
+deleteRules: []

@@ -2,7 +2,8 @@
 {{- $kinds := dict "batch" "jobs" "sparkoperator.k8s.io" "sparkapplications" "spark.apache.org" "sparkapplications" }}
 {{- /*
 driver:   Spark manages its executors and their settings; the sidecar reads why pods ended, and stores the run's record.
-monitor:  watches runs, starts, heals and deletes them, keeps each job's state and history, and reads webhooks' addresses.
+monitor:  watches runs, starts, heals and deletes them, keeps each job's state and history, makes the hash's key,
+          and reads the webhooks' addresses that it is granted.
 schedule: reads runs, and creates them.
 on-call:  has no account. Bind it to the people who use the evenkeel command.
 */}}
@@ -24,7 +25,11 @@ rules:
   - {apiGroups: [""], resources: [{{ $resource }}], verbs: {{ toJson $verbs }}}
   {{- end }}
   {{- if eq $name "monitor" }}
-  - {apiGroups: [""], resources: [secrets], verbs: [get], resourceNames: {{ $.Values.monitor.secrets | default list | toJson }}}
+  - {apiGroups: [""], resources: [secrets], verbs: [create]}
+  {{- /* A rule with no names would allow all. */}}
+  {{- with $.Values.monitor.secrets }}
+  - {apiGroups: [""], resources: [secrets], verbs: [get], resourceNames: {{ toJson . }}}
+  {{- end }}
   {{- end }}
   {{- if $rights.runs }}
   {{- range $group, $resource := $kinds }}

@@ -10,7 +10,13 @@ receivers:
     slack_configs:
       - api_url_file: /contact/url
         send_resolved: true
-        text: {{ "{{ range .Alerts }}{{ .Annotations.description | html }} {{ .Annotations.runbook_url }}\n{{ end }}" | quote }}
+        {{- /* The default title holds every label, and nothing escapes those. */}}
+        {{- $title := "[{{ .Status | toUpper }}] {{ .GroupLabels.Values | join \" \" }}" }}
+        title: {{ quote $title }}
+        fallback: {{ quote $title }}
+        {{- /* Slack decodes only these three, so html would garble the quotes of a command. */}}
+        {{- $escaped := `.Annotations.description | reReplaceAll "&" "&amp;" | reReplaceAll "<" "&lt;" | reReplaceAll ">" "&gt;"` }}
+        text: {{ print "{{ range .Alerts }}{{ " $escaped " }} {{ .Annotations.runbook_url }}\n{{ end }}" | quote }}
     {{- else if .secret }}
     webhook_configs:
       - url_file: /contact/url

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.evenkeel.exporter.ExportOptions;
 import dev.evenkeel.exporter.Exporter;
-import dev.evenkeel.exporter.KeyMask;
+import dev.evenkeel.exporter.Privacy;
 import dev.evenkeel.exporter.RunLabels;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.Period;
+import dev.evenkeel.plugin.privacy.KeyHash;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -112,9 +113,17 @@ final class ExportCommand implements Callable<Integer> {
   @Option(
       names = "--hash-keys",
       description =
-          "Keep the job's values out of the metrics: hash hot keys with $EVENKEEL_HASH_SECRET, and"
-              + " leave out the text of errors.")
+          "Hash every hot value, small numbers too. It wins over --show-keys. The hash is keyed by"
+              + " $EVENKEEL_HASH_SECRET, or at random if that has fewer than 16 characters.")
   private boolean hashKeys;
+
+  @Option(
+      names = "--show-keys",
+      description =
+          "Put every hot value and the text of errors in the metrics. By default they hold only"
+              + " null, empty text, booleans and whole numbers under 100,000, and a hash of any"
+              + " other value.")
+  private boolean showKeys;
 
   @Mixin private ListenFlag listen;
 
@@ -152,9 +161,7 @@ final class ExportCommand implements Callable<Integer> {
             pod,
             interval,
             flags.thresholds(sla),
-            hashKeys
-                ? KeyMask.hashed(requireNonNullElse(System.getenv("EVENKEEL_HASH_SECRET"), ""))
-                : KeyMask.PLAIN);
+            new Privacy(privacyLevel(), KeyHash.ofProcess()));
     Exporter exporter =
         new Exporter(
             options, new FaultLog(spec.commandLine().getErr()::println), Clock.systemUTC());
@@ -179,6 +186,12 @@ final class ExportCommand implements Callable<Integer> {
     } finally {
       Runtime.getRuntime().halt(0);
     }
+  }
+
+  private Privacy.Level privacyLevel() {
+    return hashKeys
+        ? Privacy.Level.HASH_KEYS
+        : showKeys ? Privacy.Level.SHOW_KEYS : Privacy.Level.DEFAULT;
   }
 
   private @Nullable URI driverAddress() {

@@ -1,6 +1,7 @@
 package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.WatchedCluster;
+import dev.evenkeel.control.monitor.HashKey;
 import dev.evenkeel.control.monitor.Monitor;
 import dev.evenkeel.control.monitor.PushedMetrics;
 import dev.evenkeel.control.monitor.RetentionLimits;
@@ -24,14 +25,14 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "monitor",
     description =
-        "Start queued runs, heal failed ones, keep their history, and report what is stuck or"
-            + " overdue. The evenkeel chart runs this for you.",
+        "Start queued runs, heal failed ones, rerun stale ones, keep their history, and report what"
+            + " is stuck or overdue. The evenkeel chart runs this for you.",
     footer = "  evenkeel monitor --max-running 4 --listen 0.0.0.0:9464")
 final class MonitorCommand implements Callable<Integer> {
   /** Time alone makes a period overdue, or a run stuck. */
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
 
-  private static final Duration PRUNE_EVERY = Duration.ofHours(1);
+  private static final Duration UPKEEP_EVERY = Duration.ofHours(1);
 
   @Spec private CommandSpec spec;
 
@@ -89,6 +90,8 @@ final class MonitorCommand implements Callable<Integer> {
     try (WatchedCluster cluster = new WatchedCluster(flags.connect(), Compact::of);
         MetricsPage page = new MetricsPage()) {
       Monitor monitor = new Monitor(cluster, InstantSource.system(), maxRunning, limits, faults);
+      // Before the queue moves, so that the first run has the key.
+      Instant nextKeyCheck = ensureHashKey(cluster, faults);
       // Without permission or a cluster it ends here, with the reason. Later faults may pass.
       page.set(monitor.look());
       InetSocketAddress address = listen.address();
@@ -99,13 +102,23 @@ final class MonitorCommand implements Callable<Integer> {
       long seen = -1;
       while (true) {
         seen = awaitChange(cluster, seen);
+        if (nextKeyCheck.isBefore(Instant.now())) {
+          nextKeyCheck = ensureHashKey(cluster, faults);
+        }
         faults.attempt("read the cluster", () -> page.set(monitor.look()));
         if (pushed.isPresent() && prune.isBefore(Instant.now())) {
           faults.attempt("delete old metrics", () -> pushed.get().enforce(limits, Instant.now()));
-          prune = Instant.now().plus(PRUNE_EVERY);
+          prune = Instant.now().plus(UPKEEP_EVERY);
         }
       }
     }
+  }
+
+  /** Returns when to do so again. */
+  private static Instant ensureHashKey(WatchedCluster cluster, FaultLog faults) {
+    boolean exists =
+        faults.attempt("make the Secret " + HashKey.SECRET, () -> HashKey.ensure(cluster));
+    return Instant.now().plus(exists ? UPKEEP_EVERY : LONGEST_PAUSE);
   }
 
   private long awaitChange(WatchedCluster cluster, long seen) throws InterruptedException {

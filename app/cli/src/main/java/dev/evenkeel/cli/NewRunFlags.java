@@ -3,6 +3,7 @@ package dev.evenkeel.cli;
 import dev.evenkeel.control.gitops.PeriodFiles;
 import dev.evenkeel.control.rerun.WaitOptions;
 import dev.evenkeel.control.runs.RunOverrides;
+import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Strategy;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -16,6 +17,10 @@ import picocli.CommandLine.Option;
 
 /** The options that rerun and backfill share. */
 final class NewRunFlags {
+  /** The chart's _refusals.tpl has the same list. */
+  private static final List<String> FOR_THE_SIDECAR =
+      List.of("spark.eventLog.dir", "spark.eventLog.enabled", "spark.ui.enabled", "spark.ui.port");
+
   @Option(
       names = "--strategy",
       paramLabel = "STRATEGY",
@@ -56,6 +61,17 @@ final class NewRunFlags {
   private @Nullable Duration timeout;
 
   RunOverrides overrides() {
+    conf.keySet().stream()
+        .filter(FOR_THE_SIDECAR::contains)
+        .findFirst()
+        .ifPresent(
+            key -> {
+              throw Failure.call(
+                  "--conf "
+                      + key
+                      + " would hide the run from its sidecar, so that no alert could fire for it."
+                      + " The chart's exporter.archive says where event logs are kept.");
+            });
     return new RunOverrides(strategy, conf);
   }
 

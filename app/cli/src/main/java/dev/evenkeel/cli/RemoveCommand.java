@@ -1,6 +1,7 @@
 package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.KubernetesCluster;
+import dev.evenkeel.control.rerun.PollClock;
 import dev.evenkeel.control.setup.Removal;
 import dev.evenkeel.model.Failure;
 import java.io.IOException;
@@ -29,7 +30,9 @@ final class RemoveCommand implements Callable<Integer> {
 
   @Option(
       names = "--all",
-      description = "Remove every job, and the volumes of the Pushgateway and of Prometheus.")
+      description =
+          "Remove every job, the volumes of the Pushgateway and of Prometheus, the hash's key, and"
+              + " the alert rules in Grafana.")
   private boolean all;
 
   @Option(
@@ -55,7 +58,8 @@ final class RemoveCommand implements Callable<Integer> {
                   cluster,
                   cluster,
                   name,
-                  force ? Removal.ChartRuns.DELETE : Removal.ChartRuns.REFUSE)
+                  force ? Removal.ChartRuns.DELETE : Removal.ChartRuns.REFUSE,
+                  PollClock.SYSTEM)
               .steps();
       for (Removal.Step step : steps) {
         if (!dryRun) {

@@ -3,6 +3,7 @@ package dev.evenkeel.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.evenkeel.testing.Programs;
@@ -26,7 +27,12 @@ public record Chart(int exit, String output) {
     return renderFrom("ci/compat/releases/0.1.0/evenkeel-run-0.1.0.tgz", values);
   }
 
-  private static Chart renderFrom(String chart, String... values) {
+  /** The chart evenkeel. */
+  public static Chart renderNamespace(String... values) {
+    return renderFrom("helm/evenkeel", values);
+  }
+
+  public static Chart renderFrom(String chart, String... values) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -56,6 +62,23 @@ public record Chart(int exit, String output) {
   public ObjectNode object() {
     assertThat(exit).as(output).isZero();
     return yaml(output);
+  }
+
+  /** The one object of this kind and name among several. */
+  public JsonNode object(String kind, String name) {
+    assertThat(exit).as(output).isZero();
+    try {
+      return new YAMLMapper()
+          .readerFor(JsonNode.class).<JsonNode>readValues(output).readAll().stream()
+              .filter(
+                  object ->
+                      object.path("kind").asText().equals(kind)
+                          && object.at("/metadata/name").asText().equals(name))
+              .findFirst()
+              .orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static ObjectNode yaml(String text) {

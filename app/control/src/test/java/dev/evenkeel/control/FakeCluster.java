@@ -128,19 +128,30 @@ public final class FakeCluster implements Cluster {
 
   /** Runs it for a minute, and ends it with its record. With a cause it fails. */
   public void finish(String id, Cause... causes) {
+    finish(id, null, List.of(causes));
+  }
+
+  /** The same for a run that succeeds, and reports its result's checksum. */
+  public void publish(String id, String checksum) {
+    finish(id, checksum, List.of());
+  }
+
+  private void finish(String id, String checksum, List<Cause> causes) {
     start(id);
     clock.sleep(Duration.ofMinutes(1));
     record(
         id,
         new RunRecord(
-            causes.length == 0 ? RunState.SUCCEEDED : RunState.FAILED,
+            causes.isEmpty() ? RunState.SUCCEEDED : RunState.FAILED,
             60_000,
             1,
             "",
-            List.of(causes),
+            causes,
             new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, null),
-            List.of()));
-    end(id, causes.length == 0 ? "Complete" : "Failed");
+            List.of(),
+            checksum,
+            false));
+    end(id, causes.isEmpty() ? "Complete" : "Failed");
   }
 
   /** The names of all runs, oldest first. */

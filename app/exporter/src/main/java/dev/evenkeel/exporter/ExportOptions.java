@@ -28,7 +28,7 @@ public record ExportOptions(
     @Nullable String pod,
     Duration interval,
     Thresholds thresholds,
-    KeyMask keyMask) {
+    Privacy privacy) {
 
   public ExportOptions {
     if (interval.toMillis() < 100) {

@@ -52,7 +52,7 @@ public final class Exporter {
     gateway =
         options.pushgateway() == null ? null : new Gateway(options.pushgateway(), options.run());
     watcher = new RunWatcher(options, faults, clock);
-    recorder = api.map(own -> new Recorder(own, faults));
+    recorder = api.map(own -> new Recorder(own, options.privacy(), faults));
     pod = api.map(own -> new PodEvidence(own, faults, clock, statusPause));
   }
 
@@ -166,7 +166,7 @@ public final class Exporter {
             pod.map(PodEvidence::fix).orElse("")),
         view.state().toString(),
         view.durationMs(),
-        view.usage(),
+        view.usage(new KeyMask(options.privacy(), view)::stored),
         view.causes());
   }
 
@@ -191,7 +191,7 @@ public final class Exporter {
   }
 
   private synchronized boolean publish(RunView view) {
-    PrometheusMeterRegistry metrics = RunMetrics.of(options.run(), view, options.keyMask());
+    PrometheusMeterRegistry metrics = RunMetrics.of(options.run(), view, options.privacy());
     try {
       page.set(metrics.scrape());
       return gateway == null

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.evenkeel.model.DeadExecutor;
 import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.RunRecord;
 import dev.evenkeel.model.Secrets;
@@ -20,6 +21,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
@@ -31,25 +33,37 @@ final class Recorder {
   /** How old the ratio that status shows may be, while a slow task drives it up. */
   private static final long RATIO_AGE_MS = 30_000;
 
+  private static final int MAX_FACTS_KEYS = 50;
+
   private final PodApi pod;
+  private final Privacy privacy;
   private final FaultLog faults;
   private List<String> recordedNews = List.of();
   private double recordedRatio = 1;
   private long recordedMs;
   private List<DeadExecutor> recordedDeaths = List.of();
 
-  Recorder(PodApi pod, FaultLog faults) {
+  Recorder(PodApi pod, Privacy privacy, FaultLog faults) {
+    this.privacy = privacy;
     this.pod = pod;
     this.faults = faults;
   }
 
-  /** Records a running run only when its findings, its causes or its ratio have changed. */
+  /** Records a running run only when its findings, hot values, causes or ratio have changed. */
   synchronized void update(RunView view) {
     List<String> news =
-        Stream.concat(
+        Stream.of(
                 view.application().ranked().stream()
-                    .map(one -> one.stage().id() + " " + one.stage().verdict() + one.severity()),
+                    .map(
+                        one ->
+                            one.stage().id()
+                                + " "
+                                + one.stage().verdict()
+                                + one.severity()
+                                + one.stage().hotKey().map(HotKey::key)),
+                view.hotKeys().stream().map(key -> key.column() + " " + key.key()),
                 view.causes().stream().map(cause -> cause.cause() + " " + cause.bestFix()))
+            .flatMap(lines -> lines)
             .sorted()
             .toList();
     double ratio = view.application().worstRatio();
@@ -79,6 +93,7 @@ final class Recorder {
 
   synchronized boolean store(RunView view) {
     Application run = view.application();
+    KeyMask mask = new KeyMask(privacy, view);
     RunRecord record =
         new RunRecord(
             view.state(),
@@ -86,8 +101,10 @@ final class Recorder {
             run.worstRatio(),
             view.error(),
             view.causes(),
-            view.usage(),
-            Restarts.in(run).stream().limit(RunMetrics.MAX_STAGES).toList());
+            view.usage(mask::stored),
+            Restarts.in(run).stream().limit(RunMetrics.MAX_STAGES).toList(),
+            view.facts().checksum(),
+            mask.showsText());
     return faults.attempt(
         "store the run's record",
         () -> {
@@ -98,7 +115,7 @@ final class Recorder {
                 new HashMap<>(
                     Map.of(
                         "text",
-                        pack(TextReport.of(analysis, null, 50)),
+                        pack(text(view, mask)),
                         "json",
                         pack(JsonReport.of(analysis, null)),
                         "html",
@@ -107,6 +124,17 @@ final class Recorder {
             pod.store("analysis", forms);
           }
         });
+  }
+
+  /** An alert promises that {@code explain} shows its value, even one that only the facts have. */
+  private static String text(RunView view, KeyMask mask) {
+    String report = TextReport.of(view.analysis(), null, 50);
+    return view.factsKeys().stream()
+            .limit(MAX_FACTS_KEYS)
+            .map(key -> "Hot key: " + mask.stored(key).describe() + ".\n")
+            .filter(line -> !report.contains(line))
+            .collect(Collectors.joining())
+        + report;
   }
 
   private static String pack(String text) throws IOException {

@@ -7,9 +7,9 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.JobFacts;
+import dev.evenkeel.model.PlanLabels;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.advice.Advice;
-import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Application.Ranked;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,14 +38,18 @@ final class RunMetrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-  private RunMetrics(RunLabels run) {
+  private final KeyMask mask;
+
+  private RunMetrics(RunLabels run, KeyMask mask) {
+    this.mask = mask;
     registry.config().commonTags("name", run.name(), "period", run.period().toString());
   }
 
-  static PrometheusMeterRegistry of(RunLabels run, RunView view, KeyMask mask) {
-    RunMetrics metrics = new RunMetrics(run);
+  static PrometheusMeterRegistry of(RunLabels run, RunView view, Privacy privacy) {
+    KeyMask mask = new KeyMask(privacy, view);
+    RunMetrics metrics = new RunMetrics(run, mask);
     metrics.run(run, view);
-    UnaryOperator<HotKey> shown = key -> masked(key, view.application(), mask);
+
     List<Ranked> findings = view.application().ranked();
     Stream.concat(
             findings.stream().map(Ranked::stage),
@@ -54,14 +57,14 @@ final class RunMetrics {
                 .filter(stage -> stage.verdict() == Verdict.OK)
                 .sorted(Stage.WORST_FIRST))
         .limit(MAX_STAGES)
-        .forEach(stage -> metrics.stage(stage, hotKey(stage, view).map(shown)));
+        .forEach(stage -> metrics.stage(stage, hotKey(stage, view)));
     findings.stream().limit(MAX_STAGES).forEach(metrics::finding);
     view.causes().stream()
         .findFirst()
-        .map(CauseLabels::of)
-        .ifPresent(cause -> metrics.cause(mask.hides() ? cause.withoutText() : cause));
+        .map(cause -> mask.showsText() ? CauseLabels.withText(cause) : CauseLabels.of(cause))
+        .ifPresent(metrics::cause);
     metrics.facts(view.facts());
-    view.hotKeys().stream().limit(MAX_HOT_KEYS).map(shown).forEach(metrics::hotKey);
+    view.hotKeys().stream().limit(MAX_HOT_KEYS).map(mask::label).forEach(metrics::hotKey);
     return metrics.registry;
   }
 
@@ -74,15 +77,6 @@ final class RunMetrics {
                 stage.hotKeyAmong(
                     requireNonNullElse(
                         view.facts().hotKeys(), view.application().reportedHotKeys())));
-  }
-
-  private static HotKey masked(HotKey key, Application run, KeyMask mask) {
-    boolean hashed = run.stages().stream().anyMatch(stage -> stage.sampling().hashed(key));
-    return new HotKey(
-        requireNonNullElse(key.column(), "key"),
-        key.key() == null || hashed ? key.key() : mask.apply(key.key()),
-        key.rows(),
-        key.share());
   }
 
   private void run(RunLabels run, RunView view) {
@@ -167,9 +161,11 @@ final class RunMetrics {
         "verdict",
         stage.verdict().toString(),
         "operator",
-        stage.what(),
+        PlanLabels.operator(stage.what()),
         "hot_key",
-        hotKey.map(HotKey::describe).orElse(""),
+        hotKey.map(mask::label).map(HotKey::describe).orElse(""),
+        "masked",
+        hotKey.filter(mask::isHiddenInLabelsOnly).isPresent() ? "true" : "",
         "fix",
         Advice.forStage(stage).stream()
             .map(Fix::flags)
@@ -214,7 +210,7 @@ final class RunMetrics {
     if (rows != null) {
       rows.entrySet().stream()
           .limit(MAX_RULES)
-          .forEach(rule -> gauge(name, help, rule.getValue(), "rule", rule.getKey()));
+          .forEach(rule -> gauge(name, help, rule.getValue(), "rule", mask.rule(rule.getKey())));
     }
   }
 

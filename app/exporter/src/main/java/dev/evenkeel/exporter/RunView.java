@@ -10,10 +10,13 @@ import dev.evenkeel.model.Usage;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Footprint;
+import dev.evenkeel.skew.stages.ShuffleSample;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * What is known of a run at one moment.
@@ -46,7 +49,27 @@ record RunView(
     return lastSeenMs - startMs;
   }
 
-  Usage usage() {
+  /** Whether the job has asked for hashes itself, by a setting or in its code. */
+  boolean hashesKeys() {
+    return application().stages().stream()
+        .flatMap(stage -> stage.sampling().shuffles().stream())
+        .anyMatch(ShuffleSample::hashed);
+  }
+
+  /** Whether the job has put this hash in place of a value. Its looks cannot tell. */
+  boolean isHashed(HotKey key) {
+    return application().stages().stream().anyMatch(stage -> stage.sampling().hashed(key));
+  }
+
+  /** Those in the job's facts, which the event log need not have. */
+  List<HotKey> factsKeys() {
+    return Stream.ofNullable(facts.hotKeys())
+        .flatMap(List::stream)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  Usage usage(UnaryOperator<HotKey> mask) {
     Application run = application();
     Footprint footprint = run.footprint();
     return new Usage(
@@ -55,7 +78,7 @@ record RunView(
         requireNonNullElse(facts.rowsWritten(), footprint.rowsWritten()),
         run.coreHours(),
         footprint.peakHeap(),
-        hotKeys().stream().findFirst().orElse(null));
+        hotKeys().stream().findFirst().map(mask).orElse(null));
   }
 
   Application application() {

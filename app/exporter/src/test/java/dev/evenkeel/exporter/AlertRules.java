@@ -31,6 +31,10 @@ final class AlertRules {
     return source.get("alerts").findValuesAsText("name");
   }
 
+  List<String> retired() {
+    return source.get("retired").valueStream().map(JsonNode::asText).toList();
+  }
+
   /** A rule file's text. Its links are comments until the chart knows where they lead. */
   static String text(ObjectNode file) throws IOException {
     return "# Generated from alerts.yaml, which says how. Do not edit.\n"
@@ -71,12 +75,15 @@ final class AlertRules {
           .put("instant", true)
           .put("range", false);
       query(data, "B", "__expr__").put("type", "math").put("expression", "$A > 0");
-      // A monthly job has no series most of the time.
-      rule.put("noDataState", "OK").put("execErrState", "Error");
+      // A monthly job has no series most of the time. With the state Error, every rule would page
+      // when Prometheus restarts.
+      rule.put("noDataState", "OK").put("execErrState", "KeepLast");
       // Provisioning reads "$" in labels, but not in annotations or models, as an environment
       // variable.
       describe(rule, alert, "$values.A.Value", "$$labels");
     }
+    ArrayNode deletions = file.putArray("deleteRules");
+    retired().forEach(name -> deletions.addObject().put("orgId", 1).put("uid", name));
     return file;
   }
 

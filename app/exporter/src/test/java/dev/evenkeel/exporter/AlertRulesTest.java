@@ -9,9 +9,11 @@ import dev.evenkeel.testing.Programs;
 import dev.evenkeel.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,28 @@ class AlertRulesTest {
                   .map(test -> test.path("exp_alerts").isEmpty()))
           .as(name)
           .contains(true, false);
+    }
+  }
+
+  @Test
+  void inGrafanaAFailedQueryPagesNobodyAndNoReleasesRuleIsLeftBehind() throws Exception {
+    AlertRules rules = new AlertRules();
+    assertThat(rules.grafana().findValuesAsText("execErrState")).containsOnly("KeepLast");
+    assertThat(rules.retired()).noneMatch(rules.names()::contains);
+
+    try (Stream<Path> files = Files.walk(Shared.checkout().resolve("ci/compat/releases"))) {
+      List<Path> charts =
+          files
+              .filter(file -> file.getFileName().toString().matches("evenkeel-[\\d.]+tgz"))
+              .toList();
+      assertThat(charts).isNotEmpty();
+      for (Path chart : charts) {
+        JsonNode released =
+            AlertRules.YAML.readTree(
+                output("tar", "-xzOf " + chart + " evenkeel/dashboards/grafana-rules.yaml"));
+        assertThat(rules.grafana().findValuesAsText("uid"))
+            .containsAll(released.findValuesAsText("uid"));
+      }
     }
   }
 

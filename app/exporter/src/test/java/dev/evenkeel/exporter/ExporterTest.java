@@ -11,6 +11,7 @@ import dev.evenkeel.model.DiskFolder;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.plugin.privacy.KeyHash;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.testing.Events;
@@ -44,7 +45,7 @@ class ExporterTest {
   private final int port = Programs.freePort();
   private URI driverUi;
   private String pushgateway;
-  private KeyMask mask = KeyMask.PLAIN;
+  private final Privacy privacy = new Privacy(Privacy.Level.DEFAULT, KeyHash.withSecret(null));
 
   @Test
   void followsARollingLogAsItGrowsAndArchivesIt() throws Exception {
@@ -73,8 +74,7 @@ class ExporterTest {
 
   @Test
   void seriesAreBoundedAndTheWorstStageIsKept() throws IOException {
-    Events events =
-        new Events().start(4).stage(0, "a \"quoted\\ name\n} 1", 9, 1000, 10, 60_000, 500);
+    Events events = new Events().start(4).stage(0, "count at job.py:12", 9, 1000, 10, 60_000, 500);
     IntStream.range(1, 3000).forEach(stage -> events.stage(stage, "even", 1, 10, 1, 20, 1));
     write(events.end(0));
     List<String> ratios =
@@ -86,9 +86,7 @@ class ExporterTest {
     assertThat(ratios)
         .hasSize(RunMetrics.MAX_STAGES)
         .anyMatch(
-            line ->
-                line.contains("operator=\"a \\\"quoted\\\\ name } 1\"")
-                    && line.contains("data_skew"));
+            line -> line.contains("operator=\"count at job.py:12\"") && line.contains("data_skew"));
   }
 
   @Test
@@ -108,7 +106,7 @@ class ExporterTest {
   }
 
   @Test
-  void reportsTheJobsFactsAndCanHashKeys() throws IOException {
+  void reportsTheJobsFacts() throws IOException {
     write(new Events().start(1).end(0));
     Files.writeString(
         dir.resolve("facts.json"),
@@ -117,41 +115,14 @@ class ExporterTest {
     assertThat(exporter(Clock.systemUTC()).once())
         .contains(
             "rule=\"invalid_fare\"} 3.0",
-            "evenkeel_hot_key_share{column=\"email\",key=\"a@example.org\"");
-    mask = KeyMask.hashed("one");
-    assertThat(exporter(Clock.systemUTC()).once())
-        .containsPattern("key=\"[0-9a-f]{12}\"")
-        .doesNotContain("example.org", KeyMask.hashed("two").apply("a@example.org"));
+            "evenkeel_hot_key_share{column=\"email\",key=\""
+                + privacy.hash().of("a@example.org")
+                + "\"");
     Files.writeString(dir.resolve("facts.json"), "{\"rows_read\": \"a@example.org\"}");
     assertThat(exporter(Clock.systemUTC()).once()).contains("state=\"succeeded\"} 1.0");
     assertThat(faults)
         .anyMatch(note -> note.contains("facts.json is not JSON"))
         .noneMatch(note -> note.contains("example.org"));
-  }
-
-  @Test
-  void thePluginsValueIsInTheStagesLabelsAndIsHashedOnlyOnce() throws IOException {
-    String log =
-        new String(
-                new Events().start(4).stage(0, "hot", 9, 1000, 10, 400_000, 5000).end(0).take(),
-                UTF_8)
-            .replace("\"Stage Name\"", "\"RDD Info\":[{\"Parent IDs\":[3]}],\"Stage Name\"");
-    String sample =
-        """
-        {"Event":"dev.evenkeel.plugin.ShuffleSampled","rddId":3,"column":"email","rows":10,\
-        "values":[{"key":"%s","rows":6}],"hashed":%s}
-        """;
-    Path file = Files.createDirectories(dir.resolve("events")).resolve("app-1");
-    Files.writeString(file, log + sample.formatted("a@example.org", false));
-    assertThat(exporter(Clock.systemUTC()).once())
-        .contains("hot_key=\"email a@example.org holds 60% of rows\"")
-        .containsPattern("evenkeel_hot_key_share.*key=\"a@example.org\".* 0.6");
-
-    mask = KeyMask.hashed("");
-    String hash = mask.apply("a@example.org");
-    assertThat(exporter(Clock.systemUTC()).once()).contains(hash).doesNotContain("example.org");
-    Files.writeString(file, log + sample.formatted(hash, true));
-    assertThat(exporter(Clock.systemUTC()).once()).contains("hot_key=\"email " + hash + " holds");
   }
 
   @Test
@@ -217,7 +188,7 @@ class ExporterTest {
         null,
         Duration.ofMillis(100),
         Thresholds.DEFAULT,
-        mask);
+        privacy);
   }
 
   private Exporter exporter(Clock clock) {

@@ -1,5 +1,6 @@
 package dev.evenkeel.exporter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,11 +13,13 @@ import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunRecord;
 import dev.evenkeel.model.RunState;
+import dev.evenkeel.plugin.privacy.KeyHash;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.testing.Events;
 import dev.evenkeel.testing.Http;
 import dev.evenkeel.testing.Programs;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -26,10 +29,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,7 +48,7 @@ class InPodTest {
 
   private final int port = Programs.freePort();
   private final MadeUpPod pod = new MadeUpPod();
-  private KeyMask mask = KeyMask.PLAIN;
+  private final Privacy privacy = new Privacy(Privacy.Level.DEFAULT, KeyHash.withSecret(null));
 
   @ParameterizedTest
   @CsvSource({
@@ -113,18 +118,17 @@ class InPodTest {
   }
 
   @Test
-  void aQuotaIsNamedWhileTheRunWaitsButNotInTheMetricsOfAJobWithPrivateValues() throws IOException {
+  void aQuotaIsNamedWhileTheRunWaitsButKubernetesWordsAreNotInTheMetrics() throws IOException {
     write(new Events().event("ApplicationStart", "'App ID':'app-1','Timestamp':1700000000000"));
     pod.log = "Message: pods \"a\" is forbidden: exceeded quota: small. Received status: 403";
-    mask = KeyMask.hashed("secret");
 
-    assertThat(follow("cause=\"no_executors\"")).doesNotContain("quota");
+    assertThat(follow("cause=\"no_executors\"")).doesNotContain("exceeded quota");
     assertThat(pod.stored.get("record")).asString().contains("exceeded quota: small");
   }
 
   @Test
   void theRatioThatStatusShowsFollowsASlowTaskEveryHalfMinute() throws IOException {
-    Recorder recorder = new Recorder(pod, new FaultLog(line -> {}));
+    Recorder recorder = new Recorder(pod, privacy, new FaultLog(line -> {}));
     List<Double> shown = new ArrayList<>();
     for (long ms : List.of(10_000L, 20_000L, 40_000L)) {
       write(new Events().start(2).stage(0, "slow", 1, 1000, 10, ms, 500));
@@ -133,6 +137,33 @@ class InPodTest {
       shown.add(record().worstRatio());
     }
     assertThat(shown).containsExactly(10.0, 10.0, 40.0);
+  }
+
+  @Test
+  void explainHasTheValueAndTheErrorThatTheMetricsLack() throws IOException {
+    write(new Events().start(1).end(0));
+    Files.writeString(
+        dir.resolve("facts.json"),
+        "{\"checksum\": \"c1\", \"hot_keys\": [{\"column\": \"email\", \"key\":"
+            + " \"ann@example.org\", \"rows\": 4, \"share\": 0.4}]}");
+    pod.driver = exited(1, "Error");
+    pod.log =
+        "Traceback (most recent call last):\n"
+            + "  File \"job.py\", line 1\n"
+            + "KeyError: bob@example.org\n";
+
+    RunRecord record = stop();
+
+    assertThat(record.showsKeys()).isFalse();
+    assertThat(record.checksum()).isEqualTo("c1");
+    try (InputStream text =
+        new GZIPInputStream(
+            new ByteArrayInputStream(
+                Base64.getDecoder().decode(pod.stored.get("analysis").get("text"))))) {
+      assertThat(text)
+          .asString(UTF_8)
+          .contains("email ann@example.org holds 40% of rows", "KeyError: bob@example.org");
+    }
   }
 
   private String follow(String until) {
@@ -172,7 +203,7 @@ class InPodTest {
             pod.name(),
             Duration.ofMillis(100),
             Thresholds.DEFAULT,
-            mask);
+            privacy);
     return new Exporter(
         options, new FaultLog(line -> {}), Clock.systemUTC(), Optional.of(pod), Duration.ZERO);
   }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param error why the driver failed; empty if it did not
  * @param causes worst first
  * @param skews costliest first
+ * @param checksum that of the run's result; null if the job gave none
+ * @param showsKeys whether the sidecar has let the job's values and errors into its metrics
  */
 public record RunRecord(
     RunState state,
@@ -20,7 +22,9 @@ public record RunRecord(
     String error,
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<Cause> causes,
     @Nullable Usage usage,
-    @JsonSetter(nulls = Nulls.AS_EMPTY) List<SkewedStage> skews) {
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<SkewedStage> skews,
+    @Nullable String checksum,
+    boolean showsKeys) {
   /** The record's key in its ConfigMap. */
   public static final String KEY = "record.json";
 

@@ -12,6 +12,7 @@ import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.control.runs.SettingFix;
+import dev.evenkeel.control.runs.StalePeriod;
 import dev.evenkeel.control.runs.StartBlocker;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Figures;
@@ -36,6 +37,7 @@ public final class StatusReport {
       int revision,
       String run,
       boolean current,
+      boolean stale,
       String operator,
       Phase state,
       Instant createdAt,
@@ -49,12 +51,13 @@ public final class StatusReport {
       @Nullable String healingNote,
       @Nullable String historyServerUrl) {}
 
-  /** The public JSON fields of a job that has kept fixes or accepted skews. */
+  /** The public JSON fields of a job that has kept fixes, accepted skews or stale periods. */
   record JobEntry(
       String name,
       List<SettingFix> keptFixes,
       boolean fixesApplied,
-      List<AcceptedSkew> acceptedSkews) {}
+      List<AcceptedSkew> acceptedSkews,
+      List<StalePeriod> stalePeriods) {}
 
   record Document(List<Entry> runs, List<JobEntry> jobs) {}
 
@@ -91,6 +94,7 @@ public final class StatusReport {
             run.revision(),
             run.id(),
             current,
+            current && runs.state(run.name()).stale(run.period()).isPresent(),
             run.operator().name(),
             run.phase(),
             run.created(),
@@ -141,9 +145,26 @@ public final class StatusReport {
                 .append(": ")
                 .append(Acceptance.describe(skew))
                 .append("\n"));
-    if (!state.fixes().isEmpty() || !accepted.isEmpty()) {
-      document.jobs().add(new JobEntry(name, state.fixes(), applied, accepted));
+    state.stale().forEach(stale -> details.append("\n").append(describe(name, stale)).append("\n"));
+    if (!state.fixes().isEmpty() || !accepted.isEmpty() || !state.stale().isEmpty()) {
+      document.jobs().add(new JobEntry(name, state.fixes(), applied, accepted, state.stale()));
     }
+  }
+
+  private String describe(String name, StalePeriod stale) {
+    boolean pending =
+        runs.current(name, stale.period())
+            .filter(run -> !run.phase().isOver() && stale.isSeenBy(run))
+            .isPresent();
+    boolean byMonitor = !stale.rerun() && !runs.policy(name, stale.period()).leavesStale();
+    return "%s %s is stale: %s %s has been run again since. "
+            .formatted(name, stale.period(), stale.upstream(), stale.upstreamPeriod())
+        + (pending
+            ? "Its rerun is under way."
+            : byMonitor
+                ? "The monitor will run it again."
+                : "Run: evenkeel rerun %s %s -n %s"
+                    .formatted(name, stale.period(), runs.namespace()));
   }
 
   public String json() {
@@ -160,7 +181,7 @@ public final class StatusReport {
           entry.name(),
           entry.period().toString(),
           entry.run().substring(entry.run().lastIndexOf("-r") + 2),
-          entry.state() + (entry.current() ? "" : " (superseded)"),
+          entry.state() + (!entry.current() ? " (superseded)" : entry.stale() ? " (stale)" : ""),
           entry.durationMs() == null ? "-" : Figures.millis(entry.durationMs()),
           entry.worstRatio() == null ? "-" : Figures.ratio(entry.worstRatio()),
           entry.causes().isEmpty() ? "-" : entry.causes().get(0).cause().toString(),

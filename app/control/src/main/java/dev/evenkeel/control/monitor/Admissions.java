@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 record Admissions(Cluster cluster, int maxRunning, FaultLog faults) {
   void tend(Runs runs, Instant now) {
     faults.attempt("tidy up after held runs", () -> tidy(runs));
+    faults.attempt("end superseded runs", () -> endSuperseded(runs));
     for (Run run : Queue.admit(runs, maxRunning, this::fitsQuota)) {
       faults.attempt(
           "admit " + run.id(),
@@ -35,6 +37,23 @@ record Admissions(Cluster cluster, int maxRunning, FaultLog faults) {
             }
             faults.say((run.isHeld() ? "Created " : "Admitted ") + run.id());
           });
+    }
+  }
+
+  /**
+   * A superseded run never leaves the queue, so Flux or {@code helm --wait} would wait for it in
+   * vain. Without its pod it fails. The run itself must stay, or they would create it again.
+   */
+  private void endSuperseded(Runs runs) {
+    for (Run run : runs.all()) {
+      Optional<DriverPod> waiting =
+          run.pod().filter(pod -> pod.queued() && !pod.over() && !pod.status().deleted());
+      if (waiting.isPresent()
+          && !runs.isCurrent(run)
+          && WatchLag.isUpToDate(
+              cluster, runs, runs.current(run.name(), run.period()).orElseThrow())) {
+        cluster.delete(Resource.POD, waiting.get().name());
+      }
     }
   }
 

@@ -5,7 +5,10 @@ import dev.evenkeel.control.heal.Healing;
 import dev.evenkeel.control.runs.AcceptedSkew;
 import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.RunOverrides;
 import dev.evenkeel.control.runs.Runs;
+import dev.evenkeel.control.runs.SettingFix;
+import dev.evenkeel.model.PlanLabels;
 import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
 
@@ -54,7 +57,7 @@ record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
               "name",
               job,
               "values",
-              kept.inOneLine(),
+              kept.all().stream().allMatch(HealingMetrics::isTuning) ? kept.inOneLine() : "",
               "applied",
               Boolean.toString(!kept.areOutOfReach())));
     }
@@ -68,8 +71,16 @@ record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
             "skew_accepted_seconds",
             "The most that an accepted skew may cost and stay a ticket",
             open ? Double.POSITIVE_INFINITY : (double) skew.limitMs() / 1000,
-            Tags.of("name", job, "operator", skew.operator()));
+            Tags.of("name", job, "operator", PlanLabels.operator(skew.operator())));
       }
     }
+  }
+
+  /**
+   * Whatever else a person gave to {@code rerun --conf} may be a customer's name, or an address.
+   */
+  private static boolean isTuning(SettingFix fix) {
+    return fix.setting().equals(RunOverrides.STRATEGY)
+        || fix.value().matches("-?\\d{1,5}(\\.\\d{1,3})?|\\d+[kmgt]b?|true|false");
   }
 }

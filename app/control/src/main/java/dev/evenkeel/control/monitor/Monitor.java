@@ -34,7 +34,12 @@ public final class Monitor {
     this.clock = clock;
     this.faults = faults;
     admissions = new Admissions(cluster, maxRunning, faults);
-    beforeQueue = List.of(new Healer(cluster, faults), new Bookkeeper(cluster));
+    beforeQueue =
+        List.of(
+            new Healer(cluster, faults),
+            new Bookkeeper(cluster),
+            new ResultChanges(cluster),
+            new StaleReruns(cluster, faults));
     afterQueue = List.of(new Notifier(cluster), new Archivist(cluster, limits));
   }
 

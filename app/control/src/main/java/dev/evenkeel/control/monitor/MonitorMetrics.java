@@ -7,7 +7,6 @@ import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
-import dev.evenkeel.model.CauseLabels;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
@@ -56,6 +55,8 @@ final class MonitorMetrics {
     }
     for (String job : runs.jobs()) {
       faults.attempt("read the calendar of " + job, () -> metrics.overdue(job));
+      faults.attempt("report the messages of " + job, () -> metrics.unsent(job));
+      faults.attempt("report the stale periods of " + job, () -> metrics.stale(job));
       faults.attempt("report the fixes of " + job, () -> metrics.healingMetrics.ofJob(job));
     }
     return metrics.gauges.text();
@@ -75,19 +76,48 @@ final class MonitorMetrics {
     Healing healing = new Healing(runs, run, now);
     healingMetrics.ofRun(run, healing);
     if (run.phase() == Phase.FAILED && healing.state() != Healing.State.HEALING) {
-      CauseLabels cause = CauseLabels.of(run.causes().get(0));
+
       gauges.add(
           "run_failure",
           "1 for a period whose newest run has failed, with its worst cause and the fix as labels",
           1,
           which
-              .and((run.definition().hashesKeys() ? cause.withoutText() : cause).pairs())
+              .and(run.causeLabels().pairs())
               .and("healing", healing.describe(), "link", runs.historyServerLink(run).orElse("")));
       // No sidecar said so, as when it could not be submitted.
       if (run.record() == null) {
         notStarted(run, "failed", run.created());
       }
     }
+  }
+
+  private void unsent(String job) {
+    int count = Notifier.unsent(runs, job, now).size();
+    if (count > 0) {
+      gauges.add(
+          "messages_unsent",
+          "How many of the job's messages have not reached its webhook",
+          count,
+          Tags.of("name", job));
+    }
+  }
+
+  private void stale(String job) {
+    runs.state(job)
+        .stale()
+        .forEach(
+            stale ->
+                gauges.add(
+                    "period_stale",
+                    "1 for a period whose result is older than that of a job that it depends on",
+                    1,
+                    Tags.of(
+                        "name",
+                        job,
+                        "period",
+                        stale.period().toString(),
+                        "upstream",
+                        stale.upstream())));
   }
 
   private void notStarted(Run run, String reason, Instant since) {

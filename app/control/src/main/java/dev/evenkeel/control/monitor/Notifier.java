@@ -2,6 +2,7 @@ package dev.evenkeel.control.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.heal.Healing;
@@ -10,7 +11,7 @@ import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.Phase;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
-import dev.evenkeel.model.Cause;
+import dev.evenkeel.model.CauseLabels;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Usage;
@@ -21,6 +22,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -49,22 +51,34 @@ final class Notifier implements Chore {
 
   @Override
   public boolean tend(Runs runs, String job, Instant now) {
-    for (Run run : runs.of(job)) {
-      String mark = "notified " + run.uid();
-      if (run.ended().filter(end -> end.plus(MAX_AGE).isAfter(now)).isEmpty()
-          || runs.state(job).done().containsKey(mark)) {
-        continue;
-      }
-      JobPolicy.Notices wanted = run.ownPolicy().notices();
-      if (!wanted.secret().isEmpty()
-          && !retryAt.getOrDefault(wanted.secret(), now).isAfter(now)
-          && isNews(runs, run, wanted, now)) {
-        retryAt.put(wanted.secret(), now.plus(RETRY_AFTER));
-        send(runs, run, address(wanted.secret()), mark, now);
-        retryAt.remove(wanted.secret());
+    for (Run run : unsent(runs, job, now)) {
+      String secret = run.ownPolicy().notices().secret();
+      if (!retryAt.getOrDefault(secret, now).isAfter(now)) {
+        retryAt.put(secret, now.plus(RETRY_AFTER));
+        send(runs, run, address(secret), mark(run), now);
+        retryAt.remove(secret);
       }
     }
     return false;
+  }
+
+  /** The job's runs whose message is still to be sent. */
+  static List<Run> unsent(Runs runs, String job, Instant now) {
+    return runs.of(job).stream()
+        .filter(
+            run ->
+                run.ended().filter(end -> end.plus(MAX_AGE).isAfter(now)).isPresent()
+                    && !runs.state(job).done().containsKey(mark(run)))
+        .filter(
+            run -> {
+              JobPolicy.Notices wanted = run.ownPolicy().notices();
+              return !wanted.secret().isEmpty() && isNews(runs, run, wanted, now);
+            })
+        .toList();
+  }
+
+  private static String mark(Run run) {
+    return "notified " + run.uid();
   }
 
   /** A failure that is being healed, or that a newer run has superseded, is none. */
@@ -92,11 +106,22 @@ final class Notifier implements Chore {
 
   private String address(String secret) {
     String encoded =
-        cluster
-            .get(Resource.SECRET, secret)
+        read(secret)
             .map(found -> found.at("/data/url").textValue())
             .orElseThrow(() -> Failure.run("There is no Secret " + secret + " with the key url."));
     return new String(Base64.getDecoder().decode(encoded), UTF_8).strip();
+  }
+
+  private Optional<JsonNode> read(String secret) {
+    try {
+      return cluster.get(Resource.SECRET, secret);
+    } catch (Failure refused) {
+      throw Failure.run(
+          "The monitor cannot read the Secret "
+              + secret
+              + ", which must be listed in the evenkeel chart's monitor.secrets",
+          refused);
+    }
   }
 
   private static String message(Runs runs, Run run, Instant now) {
@@ -111,10 +136,10 @@ final class Notifier implements Chore {
             + run.phase()
             + (ms == null ? "" : (failed ? " after " : " in ") + Figures.millis(ms));
     if (failed) {
-      Cause cause = run.causes().get(0);
+      CauseLabels cause = run.causeLabels();
       lines.add(outcome + " (" + cause.cause() + ").");
       lines.add(
-          run.definition().hashesKeys() ? "" : Figures.shorten(cause.evidence(), MAX_EVIDENCE));
+          cause.error().isEmpty() ? cause.advice() : Figures.shorten(cause.error(), MAX_EVIDENCE));
     } else {
       lines.add(
           outcome

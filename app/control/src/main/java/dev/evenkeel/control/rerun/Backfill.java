@@ -112,7 +112,8 @@ public final class Backfill {
             // If another backfill got there first, its run serves just as well.
             if (!done(runs, period)) {
               PlannedRun.fresh(runs, name, period, overrides)
-                  .asBackfill(BATCH, batch)
+                  .asBackfill()
+                  .withAnnotation(BATCH, batch)
                   .createIn(cluster);
             }
             started.add(period);
@@ -147,9 +148,10 @@ public final class Backfill {
     if (!batch.isEmpty()) {
       return current.filter(run -> succeededIn(batch, run)).isPresent();
     }
-    return current
-        .map(run -> run.phase() == Phase.SUCCEEDED)
-        .orElseGet(() -> runs.everSucceeded(name, period));
+    return runs.state(name).stale(period).isEmpty()
+        && current
+            .map(run -> run.phase() == Phase.SUCCEEDED)
+            .orElseGet(() -> runs.everSucceeded(name, period));
   }
 
   /**

@@ -6,7 +6,9 @@ import dev.evenkeel.model.Period;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -46,6 +48,14 @@ public final class Coverage {
   public boolean covers(Period period) {
     Map.Entry<LocalDateTime, LocalDateTime> before = stretches.floorEntry(period.from());
     return before != null && !before.getValue().isBefore(period.until());
+  }
+
+  /** The whole hours of a zone's wall clock that a span touches. */
+  static Period onClock(Instant from, Instant until, ZoneId zone) {
+    Period first = Period.Unit.HOUR.containing(LocalDateTime.ofInstant(from, zone));
+    Period last = Period.Unit.HOUR.containing(LocalDateTime.ofInstant(until.minusSeconds(1), zone));
+    return new Period(
+        first.from(), Collections.max(List.of(first.until(), last.until())), Period.Unit.HOUR);
   }
 
   /** The first moment in a span that it lacks. An hour that the zone's clocks skip is no gap. */

@@ -48,7 +48,7 @@ public record Dependencies(Runs runs) {
 
   private List<Wait> waits(JobPolicy policy, Period period) {
     return policy.dependsOn().stream()
-        .flatMap(job -> firstMissing(job, period, zone(policy, ZoneOffset.UTC)).stream())
+        .flatMap(job -> firstMissing(job, period, policy.zone(ZoneOffset.UTC)).stream())
         .toList();
   }
 
@@ -126,7 +126,7 @@ public record Dependencies(Runs runs) {
 
   /** Periods are compared as instants, since two jobs may have different time zones. */
   private Optional<Wait> firstMissing(String job, Period period, ZoneId zone) {
-    ZoneId theirs = zone(runs.policy(job), zone);
+    ZoneId theirs = runs.policy(job).zone(zone);
     Instant from = period.from().atZone(zone).toInstant();
     Instant until = period.until().atZone(zone).toInstant();
     Optional<Period> gap =
@@ -144,7 +144,41 @@ public record Dependencies(Runs runs) {
                                 && mayHaveChangedOutput(run))
                     .map(Run::period)
                     .findFirst())
-        .map(missing -> new Wait(job, missing));
+        .map(missing -> new Wait(job, missing))
+        .or(() -> firstStale(job, from, until, theirs, new HashSet<>()));
+  }
+
+  /**
+   * A stale period of the job, or of one further up. Its rerun is yet to come, and may change what
+   * the job gives for this stretch of time.
+   */
+  private Optional<Wait> firstStale(
+      String job, Instant from, Instant until, ZoneId zone, Set<String> seen) {
+    JobPolicy policy = runs.policy(job);
+    ZoneId theirs = policy.zone(zone);
+    if (!seen.add(job) || policy.leavesStale() || policy.dependsOn().isEmpty()) {
+      return Optional.empty();
+    }
+    Period hours = Coverage.onClock(from, until, theirs);
+    Period read = hours.widenedTo(unit(job, hours));
+    return runs.state(job).stale().stream()
+        .map(StalePeriod::period)
+        .filter(hours::overlaps)
+        .findFirst()
+        .map(stale -> new Wait(job, stale))
+        .or(
+            () ->
+                policy.dependsOn().stream()
+                    .flatMap(
+                        upstream ->
+                            firstStale(
+                                upstream,
+                                read.from().atZone(theirs).toInstant(),
+                                read.until().atZone(theirs).toInstant(),
+                                theirs,
+                                seen)
+                                .stream())
+                    .findFirst());
   }
 
   /**
@@ -170,9 +204,5 @@ public record Dependencies(Runs runs) {
             .map(Run::period)
             .orElse(otherwise)
             .unit();
-  }
-
-  private static ZoneId zone(JobPolicy policy, ZoneId otherwise) {
-    return policy.timeZone().isEmpty() ? otherwise : Calendar.zone(policy.timeZone());
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Labels;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,8 @@ import java.util.Optional;
  * @param hold whether the job's runs wait as {@link HeldRun}s
  * @param timeZone empty if it is not known
  * @param historyServer the web address of Spark's History Server; may be empty
+ * @param leavesStale whether a stale period waits for a person to run it again
+ * @param holdsBackfills whether a backfill's runs are held, even if the job's others are not
  */
 public record JobPolicy(
     Heal heal,
@@ -21,13 +24,22 @@ public record JobPolicy(
     List<String> dependsOn,
     Notices notices,
     String timeZone,
-    String historyServer) {
+    String historyServer,
+    boolean leavesStale,
+    boolean holdsBackfills) {
   static final String ANNOTATION = Labels.PREFIX + "policy";
 
   /** That of a run of the 0.1.0 chart. */
   static final JobPolicy NONE =
       new JobPolicy(
-          new Heal(false, 0, 0, false), false, List.of(), new Notices("", List.of()), "", "");
+          new Heal(false, 0, 0, false),
+          false,
+          List.of(),
+          new Notices("", List.of()),
+          "",
+          "",
+          false,
+          false);
 
   /** The chart's {@code heal}. */
   public record Heal(boolean enabled, int attempts, long maxMebibytes, boolean skew) {}
@@ -38,6 +50,16 @@ public record JobPolicy(
    * @param secret empty to send nothing
    */
   public record Notices(String secret, List<String> on) {}
+
+  JobPolicy holding() {
+    return new JobPolicy(
+        heal, true, dependsOn, notices, timeZone, historyServer, leavesStale, holdsBackfills);
+  }
+
+  /** The zone of the job's periods. */
+  ZoneId zone(ZoneId otherwise) {
+    return timeZone.isEmpty() ? otherwise : Calendar.zone(timeZone);
+  }
 
   /** Empty if the object has none, or one that was damaged by hand. */
   static Optional<JobPolicy> of(JsonNode object) {

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.SharedDocument;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Period;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -24,6 +27,8 @@ import java.util.function.Consumer;
  * @param succeeded what has ever succeeded, which outlasts the runs
  * @param released the uids of the chart's held runs that have been started
  * @param done when each recent step that must not be repeated was taken
+ * @param checksums that of each period's latest result, where it is known
+ * @param stale at most one for each period
  */
 public record JobState(
     List<SettingFix> fixes,
@@ -31,7 +36,9 @@ public record JobState(
     Map<String, HealAttempt> attempts,
     Coverage succeeded,
     SortedSet<String> released,
-    Map<String, Instant> done) {
+    Map<String, Instant> done,
+    NavigableMap<String, String> checksums,
+    List<StalePeriod> stale) {
   public static final String ROLE = "state";
 
   public JobState {
@@ -41,11 +48,20 @@ public record JobState(
     succeeded = new Coverage(succeeded == null ? Map.of() : succeeded.stretches());
     released = new TreeSet<>(requireNonNullElse(released, Set.<String>of()));
     done = new TreeMap<>(requireNonNullElse(done, Map.of()));
+    checksums = new TreeMap<>(requireNonNullElse(checksums, Map.<String, String>of()));
+    stale = new ArrayList<>(requireNonNullElse(stale, List.of()));
   }
 
   static JobState empty() {
     return new JobState(
-        List.of(), List.of(), Map.of(), new Coverage(Map.of()), new TreeSet<>(), Map.of());
+        List.of(),
+        List.of(),
+        Map.of(),
+        new Coverage(Map.of()),
+        new TreeSet<>(),
+        Map.of(),
+        new TreeMap<>(),
+        List.of());
   }
 
   /** Makes the edit to the latest state in the cluster, and returns whether that changed it. */
@@ -53,9 +69,14 @@ public record JobState(
     return new SharedDocument(job + "-" + ROLE, job, ROLE).change(cluster, JobState.class, edit);
   }
 
+  public Optional<StalePeriod> stale(Period period) {
+    return stale.stream().filter(known -> known.period().equals(period)).findFirst();
+  }
+
   /** Whether the edit would change it. */
   public boolean isChangedBy(Consumer<JobState> edit) {
-    JobState copy = new JobState(fixes, accepted, attempts, succeeded, released, done);
+    JobState copy =
+        new JobState(fixes, accepted, attempts, succeeded, released, done, checksums, stale);
     edit.accept(copy);
     return !Json.compact(copy).equals(Json.compact(this));
   }

@@ -117,8 +117,8 @@ public final class PlannedRun {
   private PlannedRun(
       RunDefinition source, RunDefinition git, JobPolicy policy, List<Run> earlier, Period period) {
     this(source, git, CopyName.next(source, period, earlier));
-    held = policy.hold();
-    metadata.getAnnotations().put(JobPolicy.ANNOTATION, Json.compact(policy));
+    // A run that got its dependsOn after it had started is not held, but its copies must be.
+    follow(policy.dependsOn().isEmpty() ? policy : policy.holding());
   }
 
   private PlannedRun(RunDefinition source, RunDefinition git, CopyName name) {
@@ -246,10 +246,22 @@ public final class PlannedRun {
   }
 
   /** Labels it and its pods as part of a backfill, whose alerts are tickets. */
-  public PlannedRun asBackfill(String annotation, String batch) {
+  public PlannedRun asBackfill() {
     setTrigger("backfill");
-    metadata.getAnnotations().put(annotation, batch);
+    JobPolicy.of(json())
+        .filter(JobPolicy::holdsBackfills)
+        .ifPresent(policy -> follow(policy.holding()));
     return this;
+  }
+
+  public PlannedRun withAnnotation(String key, String value) {
+    metadata.getAnnotations().put(key, value);
+    return this;
+  }
+
+  private void follow(JobPolicy policy) {
+    held = policy.hold();
+    metadata.getAnnotations().put(JobPolicy.ANNOTATION, Json.compact(policy));
   }
 
   public PlannedRun asHealing(HealAttempt attempt) {

@@ -7,6 +7,7 @@ import dev.evenkeel.control.cluster.Timestamps;
 import dev.evenkeel.control.operators.Operator;
 import dev.evenkeel.control.operators.Outcome;
 import dev.evenkeel.model.Cause;
+import dev.evenkeel.model.CauseLabels;
 import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunRecord;
@@ -229,6 +230,14 @@ public final class Run {
   /** Worst first. A failed run has at least one, and others have them after trouble. */
   public List<Cause> causes() {
     return RunCauses.of(this);
+  }
+
+  /** Its worst cause, as metrics and messages may have it. Only for a run that has one. */
+  public CauseLabels causeLabels() {
+    // Only the sidecar can know that the job's own code has asked for hashes.
+    boolean showsKeys = record != null ? record.showsKeys() : definition().showsKeys();
+    Cause worst = causes().get(0);
+    return showsKeys ? CauseLabels.withText(worst) : CauseLabels.of(worst);
   }
 
   /** Whether its record tells of the state that it is in, and not of an earlier one. */

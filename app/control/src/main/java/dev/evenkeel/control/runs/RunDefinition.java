@@ -11,6 +11,7 @@ import dev.evenkeel.model.Labels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
  * period.
  */
 public record RunDefinition(Operator operator, JsonNode json) {
+  private static final String HASH_KEYS = "spark.evenkeel.hashKeys";
+
   public ObjectMeta metadata() {
     return Models.read(json.path("metadata"), ObjectMeta.class);
   }
@@ -53,9 +56,12 @@ public record RunDefinition(Operator operator, JsonNode json) {
     return settings;
   }
 
-  /** Whether the job's values must stay out of metrics and messages. */
-  public boolean hashesKeys() {
-    return containerArguments().anyMatch("--hash-keys"::equals);
+  /** Whether its values ask for the job's own words in metrics and messages. */
+  boolean showsKeys() {
+    List<String> arguments = containerArguments().toList();
+    return arguments.contains("--show-keys")
+        && !arguments.contains("--hash-keys")
+        && spec().conf().getOrDefault(HASH_KEYS, "false").strip().equalsIgnoreCase("false");
   }
 
   public Optional<Duration> sla() {

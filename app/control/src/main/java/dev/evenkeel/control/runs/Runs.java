@@ -120,6 +120,11 @@ public final class Runs {
         .orElse(JobPolicy.NONE);
   }
 
+  /** That of the period's current run, or else of the job. */
+  public JobPolicy policy(String name, Period period) {
+    return current(name, period).map(this::policy).orElseGet(() -> policy(name));
+  }
+
   /** The ended run's page in Spark's History Server, if the job names one. */
   public Optional<String> historyServerLink(Run run) {
     return run.usage()

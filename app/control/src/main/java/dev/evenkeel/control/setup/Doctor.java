@@ -32,6 +32,7 @@ public record Doctor(List<Check> checks) {
     parts.put("quota", PodChecks::ofQuota);
     parts.put("pods", PodChecks::ofAdmission);
     parts.put("jobs", JobChecks::run);
+    parts.put("secrets", SecretChecks::run);
     parts.put("prometheus", monitoring::run);
     parts.put("grafana", GrafanaChecks::run);
     List<Check> checks = new ArrayList<>();

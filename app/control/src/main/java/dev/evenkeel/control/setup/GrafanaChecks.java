@@ -20,11 +20,22 @@ final class GrafanaChecks {
             .flatMap(kind -> look.everywhere(kind, "app.kubernetes.io/name=grafana").stream())
             .toList();
     boolean alerts = !look.read(Resource.CONFIG_MAP, "evenkeel-grafana-rules").isMissingNode();
-    if (alerts && !isLoaded(look, grafanas, "grafana_alert")) {
+    if (alerts && !isLoaded(look, grafanas, GrafanaRules.LABEL)) {
       look.fault(
           "No sidecar loads the alert rules from " + look.namespace() + ", so no alert can fire.",
           "In kube-prometheus-stack, set grafana.sidecar.alerts.enabled=true and"
               + " grafana.sidecar.alerts.searchNamespace=ALL. Or set alerts.engine=prometheus.");
+    }
+    if (!alerts && !look.read(Resource.CONFIG_MAP, GrafanaRules.DELETION).isMissingNode()) {
+      String deletion = " configmap " + GrafanaRules.DELETION + " -n " + look.namespace();
+      look.warning(
+          "It still has the alert rules from when alerts.engine was grafana, so alerts fire twice.",
+          "kubectl label"
+              + deletion
+              + " "
+              + GrafanaRules.LABEL
+              + "=1 && sleep 90 && kubectl delete"
+              + deletion);
     }
     if (!grafanas.isEmpty()
         && look.read(Resource.CONFIG_MAP, "evenkeel-dashboards").isMissingNode()) {

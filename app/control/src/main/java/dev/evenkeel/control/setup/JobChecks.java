@@ -2,12 +2,9 @@ package dev.evenkeel.control.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.history.StoredHistory;
 import dev.evenkeel.control.runs.Dependencies;
-import dev.evenkeel.control.runs.RunDefinition;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Labels;
@@ -25,35 +22,8 @@ final class JobChecks {
             name -> new Dependencies(runs).fault(name).ifPresent(fault -> look.fault(fault, "")));
     runs.jobs().forEach(name -> lostSidecar(look, name));
     runs.jobs().forEach(name -> deletedUnderArgoCd(look, name));
-    look.jobs().forEach((name, job) -> secrets(look, name, job));
-    look.otherwise(
-        runs.jobs().isEmpty() ? "There is none yet." : "Their dependencies and Secrets exist.");
-  }
 
-  private static void secrets(Inspection look, String name, RunDefinition job) {
-    for (JsonNode reference :
-        Models.json(job.spec().driverPod()).findValues("secretKeyRef").stream()
-            .distinct()
-            .toList()) {
-      requireKey(look, name, reference.path("name").asText(), reference.path("key").asText());
-    }
-    String webhook = look.runs().policy(name).notices().secret();
-    if (!webhook.isEmpty()) {
-      requireKey(look, name, webhook, "url");
-      if (!PermissionChecks.isAllowed(look, "evenkeel-monitor", "get secrets " + webhook)) {
-        look.fault(
-            "The monitor may not read the Secret " + webhook + ", so " + name + " notifies nobody.",
-            "Add it to monitor.secrets in the chart evenkeel.");
-      }
-    }
-  }
-
-  private static void requireKey(Inspection look, String job, String secret, String key) {
-    if (!look.read(Resource.SECRET, secret).path("data").has(key)) {
-      look.fault(
-          job + " needs the key " + key + " of the Secret " + secret + ", which is not there.",
-          "Create it in " + look.namespace() + ".");
-    }
+    look.otherwise(runs.jobs().isEmpty() ? "There is none yet." : "Their dependencies exist.");
   }
 
   private static void lostSidecar(Inspection look, String name) {
@@ -102,7 +72,7 @@ final class JobChecks {
       look.warning(
           "These runs of "
               + name
-              + " were deleted, and Argo CD runs each again at the next commit if its file is still"
+              + " were deleted, and Argo CD runs each again at its next sync if its file is still"
               + " in Git: "
               + String.join(", ", gone)
               + ".",

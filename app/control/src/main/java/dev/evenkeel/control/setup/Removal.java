@@ -7,7 +7,9 @@ import dev.evenkeel.control.cluster.ApiServer;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.history.StoredHistory;
+import dev.evenkeel.control.monitor.HashKey;
 import dev.evenkeel.control.monitor.PushedMetrics;
+import dev.evenkeel.control.rerun.PollClock;
 import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.Run;
@@ -41,7 +43,8 @@ public final class Removal {
   private final List<Step> steps = new ArrayList<>();
 
   /** Works out the steps for one job, or with null for all of Evenkeel, and changes nothing. */
-  public Removal(Cluster cluster, ApiServer api, @Nullable String name, ChartRuns chartRuns)
+  public Removal(
+      Cluster cluster, ApiServer api, @Nullable String name, ChartRuns chartRuns, PollClock clock)
       throws IOException, InterruptedException {
     this.cluster = cluster;
     Runs runs = Runs.load(cluster, name);
@@ -58,6 +61,17 @@ public final class Removal {
       CLAIMS.stream()
           .filter(claim -> cluster.get(Resource.CLAIM, claim).isPresent())
           .forEach(claim -> delete(Resource.CLAIM, claim));
+      cluster
+          .get(Resource.SECRET, HashKey.SECRET)
+          .ifPresent(key -> delete(Resource.SECRET, HashKey.SECRET));
+      cluster
+          .get(Resource.CONFIG_MAP, GrafanaRules.DELETION)
+          .ifPresent(
+              deletion ->
+                  steps.add(
+                      new Step(
+                          "the alert rules in Grafana",
+                          () -> GrafanaRules.delete(cluster, deletion, clock))));
     } else if (installed) {
       deleteMetrics(api, name);
     }

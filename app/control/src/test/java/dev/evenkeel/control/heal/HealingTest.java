@@ -238,7 +238,9 @@ class HealingTest {
             "",
             List.of(),
             null,
-            List.of(new SkewedStage("Window on id", Severity.PAGE, lostSeconds * 1000, restart))));
+            List.of(new SkewedStage("Window on id", Severity.PAGE, lostSeconds * 1000, restart)),
+            null,
+            false));
   }
 
   private Map<String, String> conf(String id) {

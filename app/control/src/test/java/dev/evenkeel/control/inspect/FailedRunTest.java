@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.control.runs.AcceptedSkew;
+import dev.evenkeel.control.runs.JobState;
+import dev.evenkeel.control.runs.SettingFix;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.DeadExecutor;
 import dev.evenkeel.model.Fix;
@@ -18,6 +21,8 @@ import java.io.BufferedReader;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What status, explain, logs and the monitor say of a run that has failed. */
 class FailedRunTest {
@@ -35,7 +40,9 @@ class FailedRunTest {
   void theSidecarsCauseComesWithTheCommandAndAlertsForADay() {
     start("");
     cluster.record(
-        RUN, new RunRecord(RunState.FAILED, 9, 1, "Lost.", List.of(KILLED), null, List.of()));
+        RUN,
+        new RunRecord(
+            RunState.FAILED, 9, 1, "Lost.", List.of(KILLED), null, List.of(), null, false));
     assertThat(cluster.status())
         .as("while it may yet be retried")
         .doesNotContain("container_killed");
@@ -53,7 +60,8 @@ class FailedRunTest {
     assertThat(StoredAnalysis.json(cluster, cluster.run(RUN))).contains("\"container_killed\"");
     assertThat(cluster.look())
         .containsPattern("run_current.*run=\"trips-2024-01-r1\",state=\"failed\"")
-        .containsPattern("run_failure.*container_killed.*OOMKilled.*memoryOverhead=2g");
+        .containsPattern("run_failure.*container_killed.*memoryOverhead=2g")
+        .doesNotContain("OOMKilled");
     cluster.clock.sleep(Duration.ofHours(25));
     assertThat(cluster.look()).doesNotContain("run_failure", "run_current");
   }
@@ -63,7 +71,8 @@ class FailedRunTest {
     start(", driver: {memory: 8g}")
         .withObject("/status/containerStatuses/0")
         .set("state", MadeUp.json("{'terminated':{'exitCode':52}}"));
-    cluster.record(RUN, new RunRecord(RunState.RUNNING, 9, 1, "", List.of(), null, List.of()));
+    cluster.record(
+        RUN, new RunRecord(RunState.RUNNING, 9, 1, "", List.of(), null, List.of(), null, false));
     cluster.end(RUN, "Failed");
 
     assertThat(cluster.status()).contains("driver_out_of_memory", "--conf spark.driver.memory=16g");
@@ -71,14 +80,58 @@ class FailedRunTest {
   }
 
   @Test
-  void aRecordOfTheFirstReleaseKeepsItsErrorWhichHashKeysKeepsOutOfMetrics() {
-    start(", exporter: {hashKeys: true}");
+  void aRecordOfTheFirstReleaseKeepsItsErrorWhichStaysOutOfMetrics() {
+    start("");
     cluster.store(
         RUN, "record", RunRecord.KEY, "{\"state\": \"failed\", \"error\": \"KeyError: ann\"}");
     cluster.end(RUN, "Failed");
 
     assertThat(cluster.status()).containsPattern("unknown +KeyError: ann");
     assertThat(cluster.look()).containsPattern("run_failure.*unknown").doesNotContain("KeyError");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "'' | false",
+        ", exporter: {showKeys: true} | true",
+        ", exporter: {showKeys: true, hashKeys: true} | false",
+        ", exporter: {showKeys: true}, conf: {spark.evenkeel.hashKeys: true} | false"
+      })
+  void aTerminationMessageIsInMetricsOnlyIfTheValuesAskForIt(String values, boolean shown) {
+    start(values)
+        .withObject("/status/containerStatuses/0")
+        .set(
+            "state",
+            MadeUp.json("{'terminated':{'exitCode':1,'message':'evenkeel: no ann@example.org'}}"));
+    cluster.end(RUN, "Failed");
+
+    assertThat(cluster.status()).contains("ann@example.org");
+    assertThat(cluster.look()).contains("run_failure");
+    assertThat(cluster.look().contains("ann@example.org")).isEqualTo(shown);
+  }
+
+  @Test
+  void aKeptValueOrAnAcceptedKeysLiteralIsInNoMetric() {
+    start("");
+    JobState.change(
+        cluster,
+        "trips",
+        state -> {
+          state.keep(
+              new SettingFix("spark.job.skip", "ann@example.org", "", "set by hand", null),
+              cluster.clock.instant());
+          state
+              .accepted()
+              .add(
+                  new AcceptedSkew(
+                      "Window on coalesce(email, ann@example.org)", RUN, 1000, null, ""));
+        });
+
+    assertThat(cluster.look())
+        .contains("evenkeel_kept_fixes", "operator=\"Window on coalesce(...)\"")
+        .doesNotContain("example.org");
   }
 
   @Test

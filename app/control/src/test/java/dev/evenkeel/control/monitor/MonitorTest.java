@@ -6,12 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
+import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.runs.PlannedRun;
 import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.RunOverrides;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.Period;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -157,5 +162,62 @@ class MonitorTest {
     cluster.delete(MadeUp.PLAIN_JOB.resource(), "trips-2024-01-r1");
     cluster.look();
     assertThat(cluster.ids()).isEmpty();
+  }
+
+  @Test
+  void aSupersededRunLosesItsQueuedPodSoThatItEnds() {
+    queue("2024-01", "regular");
+    PlannedRun.repeating(cluster.runs(), "trips", Period.parse("2024-01"), RunOverrides.NONE)
+        .createIn(cluster);
+    cluster.queue("trips-2024-01-r1-1");
+    cluster.writes.clear();
+    cluster.look();
+
+    assertThat(cluster.writes)
+        .containsExactly("delete trips-2024-01-r1-pod", "patch trips-2024-01-r1-1-pod");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "kubeflow, auto, true",
+    "apache, auto, true",
+    "none, auto, false",
+    "kubeflow, never, false"
+  })
+  void anOperatorsBackfillWaitsWithoutAPodThatCouldBeCalledNotReady(
+      String operator, String hold, boolean held) {
+    cluster.install("{operator: " + operator + ", hold: " + hold + "}");
+    for (String month : List.of("2024-01", "2024-02", "2024-03")) {
+      PlannedRun.fresh(cluster.runs(), "trips", Period.parse(month), RunOverrides.NONE)
+          .asBackfill()
+          .createIn(cluster);
+    }
+    PlannedRun.fresh(cluster.runs(), "trips", Period.parse("2024-04"), RunOverrides.NONE)
+        .createIn(cluster);
+    monitor.look();
+    monitor.look();
+
+    assertThat(cluster.runs().all())
+        .filteredOn(Run::isHeld)
+        .extracting(Run::id)
+        .isEqualTo(held ? List.of("trips-2024-02-r1-1", "trips-2024-03-r1-1") : List.of());
+  }
+
+  @Test
+  void theHashKeyIsRandomAndMadeOnce() {
+    FakeCluster other = new FakeCluster();
+    assertThat(List.of(HashKey.ensure(cluster), HashKey.ensure(cluster), HashKey.ensure(other)))
+        .containsExactly(true, false, true);
+
+    assertThat(
+            Stream.of(cluster, other)
+                .map(
+                    any ->
+                        any.get(Resource.SECRET, HashKey.SECRET)
+                            .orElseThrow()
+                            .at("/stringData/key")
+                            .asText()))
+        .allMatch(key -> key.matches("[0-9a-f]{64}"))
+        .doesNotHaveDuplicates();
   }
 }

@@ -10,6 +10,8 @@ import dev.evenkeel.control.MadeUp;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.RunRecord;
+import dev.evenkeel.model.RunState;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -90,18 +92,24 @@ class NotifierTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, 'KeyError: &lt;!channel&gt;\\n'", "true, ''"})
-  void aFailureHasItsCauseAndTheJobsTextStaysText(boolean hashKeys, String evidence) {
-    cluster.install(JOB, "exporter: {hashKeys: " + hashKeys + "}");
+  @CsvSource({
+    "true, 'KeyError: &lt;!channel&gt;'",
+    "false, This is the job's own error. Mend its code or the data that it met."
+  })
+  void aFailureHasItsCauseAndItsErrorOnlyIfTheSidecarShowedThat(boolean shown, String evidence) {
+    cluster.install(JOB, "exporter: {showKeys: true}");
     cluster.finish(RUN, BUG);
+    cluster.record(
+        RUN,
+        new RunRecord(RunState.FAILED, 60_000, 1, "", List.of(BUG), null, List.of(), null, shown));
 
     cluster.look();
 
     assertThat(texts)
         .containsExactly(
             "trips 2024-01 failed after 60.0 s (job_error).\n"
-                + evidence.translateEscapes()
-                + "See: evenkeel status trips -n test");
+                + evidence
+                + "\nSee: evenkeel status trips -n test");
   }
 
   @ParameterizedTest
@@ -125,7 +133,8 @@ class NotifierTest {
     cluster.install(JOB);
     cluster.finish(RUN);
     status = 503;
-    assertThat(cluster.look(monitor)).contains("state=\"succeeded\"");
+    assertThat(cluster.look(monitor))
+        .contains("state=\"succeeded\"", "evenkeel_messages_unsent{name=\"trips\"} 1.0");
 
     status = 200;
     cluster.look(monitor);
@@ -134,6 +143,7 @@ class NotifierTest {
     cluster.look(monitor);
     cluster.look(monitor);
 
+    assertThat(cluster.look(monitor)).doesNotContain("messages_unsent");
     assertThat(texts).hasSize(1);
     assertThat(log)
         .contains("Cannot notify about trips: The webhook answered 503.")

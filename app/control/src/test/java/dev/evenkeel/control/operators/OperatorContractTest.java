@@ -129,7 +129,7 @@ class OperatorContractTest {
 
     String[] period = {basics, values, last.gitDifference().values(), "trigger: backfill"};
     assertSame(
-        last.next().asBackfill("evenkeel.dev/backfill", ""),
+        last.next().asBackfill(),
         firstRelease ? Chart.renderFirstRelease(period) : Chart.render(period));
   }
 
