@@ -21,6 +21,12 @@
     </dependency>
     <dependency>
       <groupId>dev.evenkeel</groupId>
+      <artifactId>evenkeel-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.evenkeel</groupId>
       <artifactId>evenkeel-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

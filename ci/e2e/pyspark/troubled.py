@@ -22,6 +22,17 @@ def look_up(rows):
         time.sleep(0.01)
 
 
+def greet(rows):
+    """Calls a slow service for each hundred rows."""
+    for count, _ in enumerate(rows):
+        if count % 100 == 0:
+            time.sleep(0.01)
+
+
+def deliver(row):
+    raise ValueError(f"cannot deliver {row}")
+
+
 match sys.argv[1]:
     case "hungry":
         print(spark.sparkContext.parallelize([1], 1).map(hold_memory).sum())
@@ -32,6 +43,12 @@ match sys.argv[1]:
             "id", "if(id % 2000 > 0, 7, id) AS user_id"
         )
         clicks.repartition(4, "user_id").foreachPartition(look_up)
+    case "personal":
+        mails = spark.range(0, 200_000, 1, 1).selectExpr(
+            "id", "concat(if(id % 2000 > 0, 'ann', id), '@example.org') AS email"
+        )
+        mails.repartition(4, "email").foreachPartition(greet)
+        mails.where("id = 1").foreach(deliver)
     case "equipped":
         import helper
 

@@ -124,7 +124,8 @@ class CausesIT {
     assertThat(alert.at("/labels/severity").asText()).isEqualTo("page");
     String description = alert.at("/annotations/description").asText();
     assertThat(description)
-        .contains("(" + cause + ")", evidence, run.path("fix_command").asText(""));
+        .contains("(" + cause + ")", "evenkeel status " + name, run.path("fix_command").asText(""))
+        .doesNotContain(evidence);
     return description;
   }
 }

@@ -118,6 +118,16 @@ class ManifestsIT {
     Site.helm("template x helm/" + chart + " --set " + settings).failed(1, message);
   }
 
+  @ParameterizedTest
+  @CsvSource({"backfill, ConfigMap", "regular, SparkApplication"})
+  void anOperatorsBackfillIsHeldWhereHelmSeesTheCluster(String trigger, String kind) {
+    requireCrd("kubeflow");
+    String options = "--set name=old,period=2024-01,trigger=" + trigger;
+
+    assertThat(render(options + " --dry-run=server")).contains("\nkind: " + kind);
+    assertThat(render(options)).contains("\nkind: SparkApplication");
+  }
+
   @Test
   void aJobGetsItsPeriodsBounds() {
     assertThat(

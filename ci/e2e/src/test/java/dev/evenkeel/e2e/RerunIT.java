@@ -99,4 +99,26 @@ class RerunIT {
                     .asString()
                     .startsWith("again-2024-01-r2="));
   }
+
+  /** Flux and helm --wait go on only when the run has ended. */
+  @Test
+  void aSupersededRunEndsThoughItsRetriesWaitInTheQueue() {
+    Site.ensure();
+    Site.scale("monitor", 0);
+    try {
+      Site.install("passed", Site.QUICK + ",name=passed,period=2024-01,retries=1").ok();
+      Site.patiently().until(() -> !Site.drivers("passed").isEmpty());
+      Site.evenkeel("rerun passed 2024-01 --replace").ok();
+    } finally {
+      Site.scale("monitor", 1);
+    }
+
+    Site.patiently()
+        .untilAsserted(
+            () ->
+                assertThat(Site.evenkeel("status passed --all --json").json().get("runs"))
+                    .extracting(run -> run.get("state").asText())
+                    .containsExactly("failed", "succeeded"));
+    assertThat(Site.query("last_over_time(ALERTS{name='passed'}[1h])")).isEmpty();
+  }
 }

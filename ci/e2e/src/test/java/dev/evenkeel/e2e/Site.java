@@ -82,9 +82,9 @@ final class Site {
         .ok();
     onNode("rm -rf " + DISK);
     Stream.of("data", "pushgateway", "prometheus").forEach(Site::volume);
-    kubectl("create secret generic contact --from-literal=url=http://127.0.0.1:1/").ok();
+    kubectl("create secret generic contact --from-literal=url=http://inbox:8080/alerts").ok();
     String settings =
-        "image.tag=e2e,monitor.maxRunning=2,bundled.prometheus.interval=2s,alerts.contactPoint.secret=contact,data.storageClass=e2e,pushgateway.storageClass=e2e,bundled.prometheus.storageClass=e2e";
+        "image.tag=e2e,monitor.maxRunning=2,bundled.prometheus.interval=2s,alerts.contactPoint.secret=contact,alerts.contactPoint.type=slack,data.storageClass=e2e,pushgateway.storageClass=e2e,bundled.prometheus.storageClass=e2e";
     if (!MONITORING_IMAGE.isEmpty()) {
       settings +=
           ",bundled.grafana.enabled=false,pushgateway.image=IMAGE,pushgateway.command={prometheus-pushgateway},bundled.prometheus.image=IMAGE,bundled.prometheus.command={prometheus},bundled.alertmanager.image=IMAGE,bundled.alertmanager.command={prometheus-alertmanager}"
