@@ -1,16 +1,13 @@
 import static org.apache.spark.sql.functions.col;
 
-import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Strategy;
-import dev.evenkeel.spark.hotkeys.BroadcastLimit;
 import dev.evenkeel.spark.hotkeys.HotKeys;
 import dev.evenkeel.spark.hotkeys.Measure;
 import dev.evenkeel.spark.hotkeys.PartitionReport;
 import dev.evenkeel.spark.hotkeys.SafeAggregate;
 import dev.evenkeel.spark.hotkeys.SafeJoin;
 import dev.evenkeel.spark.hotkeys.SafePlan;
-import dev.evenkeel.spark.hotkeys.SafeQuery;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -34,16 +31,13 @@ public final class Program {
       Dataset<Row> users =
           spark.range(0, 1000, 1, 1).selectExpr("id AS user_id", "id % 3 AS tier", "'x' AS unused");
 
-      HotKeys hot = HotKeys.find(events, "user_id").atLeast(0.1).first(1);
-      HotKey top = hot.list().get(0);
-      out.println(List.of(top.column(), top.key(), top.rows(), top.share(), hot.rows(), hot.isEmpty()));
-      out.println(events.filter(hot.matches().and(hot.index().equalTo(0))).count());
-      PartitionReport report = PartitionReport.of(events, 8, col("user_id"));
-      out.println(List.of(report.rows(), report.max(), report.median(), report.ratio()));
+      HotKey top = HotKeys.find(events, "user_id").list().get(0);
+      out.println(List.of(top.column(), top.key(), top.rows(), top.share()));
+      out.print(PartitionReport.of(events, 8, col("user_id")));
 
-      spark.conf().set(BroadcastLimit.SETTING, "1m");
+      spark.conf().set("spark.evenkeel.broadcastLimit", "1m");
       for (String name : List.of("AUTO", "NONE", "BROADCAST", "AQE", "SALT", "ISOLATE")) {
-        SafeJoin join = SafeJoin.of(events, users, "user_id").needing("tier").left().hotKeys(hot);
+        SafeJoin join = SafeJoin.of(events, users, "user_id").needing("tier").left();
         try (SafePlan plan = join.strategy(Strategy.valueOf(name)).plan()) {
           print(out, plan, plan.rows().groupBy("tier").sum("id").orderBy("tier"));
         }
@@ -60,20 +54,11 @@ public final class Program {
                   Measure.avg(col("id"), "mean"))) {
         print(out, plan, plan.rows().filter("user_id = 7"));
       }
-      SafeQuery.requireSupported(Strategy.AQE);
-      try (SafePlan plan = SafeQuery.plan(events.join(users, "user_id"), Strategy.AUTO)) {
-        print(out, plan, plan.rows().selectExpr("count(*)"));
-      }
-      try {
-        SafeJoin.of(events, users.union(users), "user_id").named("users").requireUniqueKeys().plan();
-      } catch (Failure e) {
-        out.println(e.kind() + " " + e.kind().exitCode());
-      }
     }
   }
 
   private static void print(PrintWriter out, SafePlan plan, Dataset<Row> rows) {
     out.println(
-        List.of(plan.strategy(), plan.reason().isEmpty(), plan.hotKeys().get(0).key(), rows.collectAsList()));
+        List.of(plan.strategy(), plan.reason().isEmpty(), rows.collectAsList()));
   }
 }
