@@ -1,6 +1,5 @@
 package dev.evenkeel.cli;
 
-import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.report.Comparison;
@@ -8,7 +7,6 @@ import dev.evenkeel.skew.report.HtmlReport;
 import dev.evenkeel.skew.report.JsonReport;
 import dev.evenkeel.skew.report.TextReport;
 import dev.evenkeel.skew.stages.Verdict;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -55,7 +53,10 @@ final class AnalyzeCommand implements Runnable {
       description = "Compare with this earlier run.")
   private @Nullable String baseline;
 
-  @Option(names = "--fail-on-skew", description = "Exit with 4 if a stage has data skew.")
+  @Option(
+      names = "--fail-on-skew",
+      description =
+          "Exit with 4 if a stage has data skew, or else with 3 if the log is incomplete.")
   private boolean failOnSkew;
 
   @Option(
@@ -83,11 +84,12 @@ final class AnalyzeCommand implements Runnable {
                 EventLogs.analyze(baseline, flags.thresholds(sla)).application(),
                 analysis.application());
     if (html != null) {
-      if (Stream.of(log, baseline).filter(Objects::nonNull).map(Path::of).anyMatch(html::equals)) {
-        throw Failure.call(
-            "--html " + html + " would overwrite the event log. Choose another file.");
-      }
-      writePage(html, HtmlReport.of(analysis, comparison));
+      ReportFile page = new ReportFile("--html", html);
+      Stream.of(log, baseline)
+          .filter(Objects::nonNull)
+          .flatMap(address -> EventLogs.filesOnDisk(address).stream())
+          .forEach(file -> page.requireApartFrom(file, "the event log"));
+      page.write(HtmlReport.of(analysis, comparison));
       spec.commandLine().getErr().println("Wrote " + html);
     }
     spec.commandLine()
@@ -104,14 +106,12 @@ final class AnalyzeCommand implements Runnable {
             .toList();
     if (failOnSkew && !skewed.isEmpty()) {
       throw Failure.check("Data skew in stage " + String.join(", ", skewed) + ".");
+    } else if (failOnSkew && !analysis.gaps().isEmpty()) {
+      throw Failure.input("Cannot rule out data skew, because " + analysis.gaps().get(0) + ".");
     }
   }
 
   static void writePage(Path file, String page) {
-    try {
-      AtomicFile.write(file, page);
-    } catch (IOException e) {
-      throw Failure.run("Cannot write " + file, e);
-    }
+    new ReportFile("--html", file).write(page);
   }
 }

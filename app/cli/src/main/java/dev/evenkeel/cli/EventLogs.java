@@ -4,6 +4,8 @@ import dev.evenkeel.model.DiskFolder;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Folder;
 import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.ArchivedOutcome;
+import dev.evenkeel.skew.log.EventLog;
 import dev.evenkeel.skew.log.LogSearch;
 import dev.evenkeel.skew.stages.Thresholds;
 import dev.evenkeel.storage.RemoteFiles;
@@ -11,8 +13,10 @@ import dev.evenkeel.storage.RemoteFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads an event log that the user named, on a disk or on S3. */
 final class EventLogs {
@@ -46,6 +50,22 @@ final class EventLogs {
     return new RemoteFolder(address);
   }
 
+  /** The files that {@link #analyze} reads; none for a log on S3. */
+  static List<Path> filesOnDisk(String address) {
+    try {
+      return isOnS3(address) ? List.of() : filesOf(onDisk(address));
+    } catch (IOException e) {
+      throw Failure.input("Cannot read " + address, e);
+    }
+  }
+
+  private static List<Path> filesOf(Path path) throws IOException {
+    EventLog log = EventLog.at(path);
+    return Stream.concat(
+            log.parts().stream(), Stream.of(ArchivedOutcome.file(log)).filter(Files::exists))
+        .toList();
+  }
+
   static Analysis analyze(String address, Thresholds thresholds) {
     try {
       return read(address, thresholds);
@@ -64,8 +84,8 @@ final class EventLogs {
       try {
         RemoteFiles remote = new RemoteFiles(address);
         Path copy = remote.list(folder, LogSearch.MAX_DEPTH + 1);
-        for (Path part : LogSearch.at(copy).log().parts()) {
-          remote.download(copy.relativize(part).toString(), part);
+        for (Path file : filesOf(copy)) {
+          remote.download(copy.relativize(file).toString(), file);
         }
         return Analysis.of(copy, thresholds);
       } catch (Failure e) {

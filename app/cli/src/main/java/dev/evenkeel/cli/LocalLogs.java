@@ -12,10 +12,15 @@ record LocalLogs(Path root) {
   private static final String MARK = ".evenkeel-logs";
 
   /**
-   * Marks a run's folder, if it wrote one, and deletes those of runs that ended before a moment.
+   * Marks a run's folder, if it wrote anything, and deletes those of runs that ended before a
+   * moment.
    */
   void tidy(Path latest, Instant before) throws IOException {
     if (!Files.isDirectory(latest)) {
+      return;
+    }
+    if (new DiskFolder(latest).entries("").isEmpty()) {
+      Files.delete(latest);
       return;
     }
     Files.writeString(latest.resolve(MARK), "");

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.evenkeel.model.Durations;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
+import dev.evenkeel.model.PrivateFiles;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.pipeline.session.SparkOptions;
 import java.io.PrintWriter;
@@ -81,6 +82,9 @@ final class SparkFlags {
     Path log = folder.resolve("spark.log");
     if (toFile) {
       System.setProperty("evenkeel.log", log.toString());
+      // The logger would make a folder that all can read, and an error may quote a row.
+      new FaultLog(err::println)
+          .attempt("create " + folder, () -> PrivateFiles.createFolder(folder));
     }
     System.getProperties()
         .putIfAbsent(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.cli.submit.JobProcess;
 import dev.evenkeel.cli.submit.SparkSubmit;
-import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.OutsideEvidence;
@@ -26,7 +25,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +105,11 @@ final class SubmitCommand implements Callable<Integer> {
     }
     Thresholds thresholds = flags.thresholds(sla);
     SparkSubmit submit = new SparkSubmit(arguments, System.getenv());
-    Stream.of(report, html).filter(Objects::nonNull).forEach(SubmitCommand::requireWritable);
+    Optional<ReportFile> json = reportFile("--report", report);
+    Optional<ReportFile> page = reportFile("--html", html);
+    json.ifPresent(
+        file ->
+            page.ifPresent(other -> other.requireApartFrom(file.path(), "the file of --report")));
     Path logs = Files.createTempDirectory("evenkeel-");
     Map<String, String> settings = new HashMap<>(Map.of(Settings.EVENT_LOG_COPY, logs.toString()));
     if (strategy != null) {
@@ -123,25 +126,36 @@ final class SubmitCommand implements Callable<Integer> {
             .await();
     // Whatever becomes of the analysis, the exit code is the job's.
     new FaultLog(spec.commandLine().getErr()::println)
-        .attempt("analyze the run", () -> explain(logs, end, thresholds));
+        .attempt(
+            "analyze the run",
+            () -> {
+              Analysis analysis = explain(logs, end, thresholds);
+              json.ifPresent(file -> write(file, JsonReport.of(analysis, null)));
+              page.ifPresent(file -> write(file, HtmlReport.of(analysis, null)));
+            });
     return requireNonNull(end.exitCode());
   }
 
-  /** A wrong path should not show only after an hour's run. */
-  private static void requireWritable(Path file) {
-    try {
-      if (Files.isDirectory(file)) {
-        throw Failure.call(file + " is a folder. Name a file.");
-      }
-      if (!Files.exists(file)) {
-        Files.delete(Files.createFile(AtomicFile.draftFor(file)));
-      }
-    } catch (IOException e) {
-      throw Failure.call("Cannot write " + file, e);
+  private Optional<ReportFile> reportFile(String option, @Nullable Path path) {
+    if (path == null) {
+      return Optional.empty();
     }
+    ReportFile file = new ReportFile(option, path);
+    file.requireWritable();
+    // Such as job.py, --properties-file=job.conf and a.jar,b.jar.
+    arguments.stream()
+        .flatMap(argument -> Stream.of(argument.split("[=,]", -1)))
+        .forEach(word -> file.requireApartFrom(Path.of(word), "a file that the job is given"));
+    return Optional.of(file);
   }
 
-  private void explain(Path folder, OutsideEvidence end, Thresholds thresholds) throws IOException {
+  private void write(ReportFile file, String text) {
+    file.write(text);
+    spec.commandLine().getErr().println("Wrote " + file.path());
+  }
+
+  private Analysis explain(Path folder, OutsideEvidence end, Thresholds thresholds)
+      throws IOException {
     PrintWriter err = spec.commandLine().getErr();
     List<Path> logs;
     try (Stream<Path> files = Files.list(folder)) {
@@ -169,13 +183,6 @@ final class SubmitCommand implements Callable<Integer> {
         err.println("The event log is " + last);
       }
     }
-    if (report != null) {
-      AnalyzeCommand.writePage(report, JsonReport.of(analysis, null));
-      err.println("Wrote " + report);
-    }
-    if (html != null) {
-      AnalyzeCommand.writePage(html, HtmlReport.of(analysis, null));
-      err.println("Wrote " + html);
-    }
+    return analysis;
   }
 }

@@ -70,7 +70,7 @@ class AlertingIT {
       monitoring.startGateway();
     }
     assertStopsCleanly(sidecar);
-    monitoring.awaitSeries("evenkeel_run_state{state='succeeded'} == 1");
+    monitoring.awaitSeries("evenkeel_run_state{state='unknown'} == 1");
     monitoring.awaitSeries(SKEW_ALERT + " and ALERTS{severity='ticket'}");
     assertEveryPanelHasData();
     assertThat(Call.of("analyze", events).succeeded().out())

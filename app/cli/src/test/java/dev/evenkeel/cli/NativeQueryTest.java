@@ -22,6 +22,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A user's query runs on Comet only where both engines give the same rows. */
 class NativeQueryTest {
+  private static final String HOT_JOIN =
+      "SELECT /*+ MERGE(a) */ a.date, count(*) n, max(a.i + b.tiny) x FROM t a JOIN t b ON if(a.i %"
+          + " 5 = 0, a.i, 1) = b.i GROUP BY a.date";
+
   @TempDir static Path dir;
 
   /** A million rows have Comet chosen. The first few thousand hold the odd values. */
@@ -105,13 +109,33 @@ class NativeQueryTest {
     assertThat(report.get("engine_reason").asText()).contains(reason);
   }
 
-  @Test
-  void thePluginStillSplitsAHotWindowInASessionThatWasReadyForComet() throws IOException {
-    JsonNode report =
-        report("SELECT date, i, sum(i) OVER (PARTITION BY if(i % 5 = 0, i, 1)) n FROM t");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT date, i, sum(i) OVER (PARTITION BY if(i % 5 = 0, i, 1)) n FROM t",
+        HOT_JOIN
+      })
+  void thePluginStillSplitsAHotValueInASessionThatWasReadyForComet(String query)
+      throws IOException {
+    JsonNode report = report(query, "--conf", "spark.evenkeel.testing.pieceRows=200000");
 
+    assertThat(report.get("engine_reason").asText()).containsPattern("Window|joins large tables");
+    assertThat(report.get("strategy_reason").asText()).contains("so the plugin split");
+    assertThat(report.at("/hot_keys/0/key").asText()).isEqualTo("1");
     assertThat(Call.of("analyze", report.get("event_log").asText()).succeeded().out())
         .containsPattern("Hot key in stage \\d+: .* holds \\d+% of rows, so the plugin split");
+  }
+
+  @Test
+  void sparkSplitsAHotJoinThatWasMadeToRunOnComet() throws IOException {
+    JsonNode report = report(HOT_JOIN, "--conf", NativeEngine.SETTING + "=true");
+
+    assertThat(report.get("engine").asText()).isEqualTo("comet");
+    assertThat(report.get("strategy").asText()).isEqualTo("aqe");
+    assertThat(report.get("strategy_reason").asText())
+        .contains("the plugin cannot read its shuffles", "Spark split the large partitions");
+    assertThat(Duck.query("SELECT sum(n) FROM " + Duck.table(dir.resolve("out"))))
+        .containsExactly("1000000");
   }
 
   @Test

@@ -19,6 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The sql job and its two examples, with DuckDB as the judge. */
 class SqlJobTest {
+  /** The plugin would not split tasks as short as a test's. */
+  static final String SMALL_PIECES = "spark.evenkeel.testing.pieceRows=2000";
+
   @TempDir Path dir;
 
   @Test
@@ -55,27 +58,52 @@ class SqlJobTest {
         "SELECT account_status, count(*) n, count_if(url < '/page/2') low, :period_start AS date"
             + " FROM clicks JOIN users USING (user_id) WHERE clicks.date <= :period_start GROUP BY"
             + " ALL";
-    assertThat(
-            run(
-                    query(join),
-                    "--history-days",
-                    1,
-                    "--table",
-                    "users=" + dir.resolve("users"),
-                    "--conf",
-                    "spark.sql.autoBroadcastJoinThreshold=-1",
-                    "--conf",
-                    "spark.sql.shuffle.partitions=32")
-                .succeeded()
-                .out())
-        .contains("aqe (SortMergeJoin(skew=true))", "user_id 7 holds 4");
-    assertThat(rows())
-        .isEqualTo(
-            Duck.query(
-                join.replace("FROM clicks", "FROM " + clicks + " clicks")
-                        .replace("users", Duck.table(dir.resolve("users")))
-                        .replace(":period_start", "DATE '2024-01-15'")
-                    + " ORDER BY ALL"));
+    List<String> joined =
+        Duck.query(
+            join.replace("FROM clicks", "FROM " + clicks + " clicks")
+                    .replace("users", Duck.table(dir.resolve("users")))
+                    .replace(":period_start", "DATE '2024-01-15'")
+                + " ORDER BY ALL");
+    Map<String, String> said =
+        Map.of(
+            "none", "none \\(SortMergeJoin\\): it was asked for",
+            "aqe",
+                "aqe \\(SortMergeJoin\\(skew=true\\)\\): it was asked for; Spark split the large",
+            "auto",
+                "auto .*: user_id 7 holds 4.% of rows, so the plugin split its partition among");
+    for (Map.Entry<String, String> strategy : said.entrySet()) {
+      Call call =
+          run(
+              query(join),
+              "--strategy=" + strategy.getKey(),
+              "--history-days=1",
+              "--table=users=" + dir.resolve("users"),
+              "--conf=spark.sql.autoBroadcastJoinThreshold=-1",
+              "--conf=spark.sql.shuffle.partitions=32",
+              "--conf=" + SMALL_PIECES);
+      assertThat(call.succeeded().out())
+          .containsPattern("Hot key +user_id 7 holds 4")
+          .containsPattern("Strategy +" + strategy.getValue());
+      assertThat(rows()).isEqualTo(joined);
+    }
+  }
+
+  @Test
+  void theReasonTellsAQueryWithoutAHotValueFromOneThatThePluginCannotSee() throws IOException {
+    AtomicFile.write(
+        dir.resolve("clicks/date=2024-01-15/clicks.csv"),
+        IntStream.range(0, 50_000)
+            .mapToObj(row -> row + ",user" + row)
+            .collect(Collectors.joining("\n", "id,login\n", "\n")));
+    Path query = query("SELECT date, login, sum(id) OVER (PARTITION BY login) n FROM clicks");
+
+    assertThat(run(query).succeeded().out())
+        .contains("auto: the plugin found no hot value")
+        .doesNotContain("Hot key");
+    assertThat(run(query, "--conf=spark.sql.adaptive.enabled=false").succeeded().out())
+        .contains("auto: the plugin needs spark.sql.adaptive.enabled");
+    assertThat(run(query, "--conf=spark.evenkeel.plugin.enabled=false").succeeded().out())
+        .contains("auto: the plugin is turned off");
   }
 
   @Test
@@ -116,6 +144,7 @@ class SqlJobTest {
                 "SELECT date, sha2(string(id + sum(id) OVER (PARTITION BY upper(login))), 256) n"
                     + " FROM clicks"),
             "--verify",
+            "--conf=" + SMALL_PIECES,
             "--conf",
             "spark.eventLog.enabled=true",
             "--conf",

@@ -70,6 +70,7 @@ class SubmitIT {
     assertThat(call.err())
         .contains("account(user_id) account 7 holds 60% of rows", "StatsReportListener: Finished");
     assertThat(dir.resolve("page.html")).content().contains("account 7 holds 60%");
+    assertThat(report().path("state").asText()).isEqualTo("succeeded");
     assertThat(report().findValues("hot_key"))
         .anySatisfy(key -> assertThat(key.path("rows").asLong()).isEqualTo(60_001));
     assertThat(Call.of("analyze", events).succeeded().out()).contains("account 7 holds 60%");
@@ -86,8 +87,51 @@ class SubmitIT {
     assertThat(failed.exit()).isOne();
     assertThat(failed.err()).contains("The event log is ").doesNotContain("account 7");
     assertThat(report().at("/hot_keys/0/key").asText()).matches("[0-9a-f]{12}");
+    try (Stream<Path> copies = Files.list(dir.resolve("tmp"))) {
+      assertThat(Stream.concat(copies, Stream.of(dir.resolve("report.json"))))
+          .hasSize(2)
+          .allSatisfy(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .endsWith("---"));
+    }
     assertThat(report().at("/causes/0/cause").asText()).isEqualTo("job_error");
     assertThat(report().path("error").asText()).contains("the ledger does not balance");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "exit, unknown",
+    "stop-and-throw, unknown",
+    "fill-heap, unknown",
+    "TERM, unknown",
+    "KILL, running"
+  })
+  void aDriverThatCrashesAfterItsLastJobNeverReadsAsSucceeded(String crash, String fromLog)
+      throws Exception {
+    Path events = Files.createDirectory(dir.resolve("events"));
+    String call =
+        "--report report.json -- --master local[1] --driver-memory 500m -c spark.ui.enabled=false"
+            + " -c spark.eventLog.enabled=true -c spark.eventLog.dir=events --class "
+            + CrashingJob.class.getName()
+            + " --driver-class-path";
+    Path classes = Shared.checkout().resolve("app/cli/target/test-classes");
+
+    Call crashed =
+        submit(
+            Stream.concat(
+                    Stream.of(call.split(" ", -1)), Stream.of(classes, "spark-internal", crash))
+                .toArray());
+
+    assertThat(crashed.out()).startsWith("10 rows");
+    assertThat(crashed.exit()).isNotZero();
+    assertThat(report().path("state").asText()).isEqualTo("failed");
+    assertThat(
+            Json.tree(Call.of("analyze --json", events).succeeded().out()).path("state").asText())
+        .isEqualTo(fromLog);
+    assertThat(
+            Call.of("export --once --job a --period 2024-01 --event-log", events).succeeded().out())
+        .contains("state=\"succeeded\"} 0.0", "state=\"" + fromLog + "\"} 1.0");
   }
 
   @ParameterizedTest
@@ -139,6 +183,8 @@ class SubmitIT {
     submit("--", "--properties-file=job.conf", "a.py").failed(2, "cluster mode");
     submit("--", "--remote", "sc://127.0.0.1", "a.py").failed(2, "Spark Connect");
     submit("--html", "job.conf/page.html", "--", "a.py").failed(2, "Cannot write job.conf/page");
+    submit("--report", "./job.conf", "--", "--files=a,job.conf", "a.py").failed(2, "overwrite");
+    submit("--report", "a.txt", "--html", "./a.txt", "--", "a.py").failed(2, "overwrite");
     environment.put("SPARK_HOME", dir.toString());
     submit("--", "a.py").failed(2, "has no bin/spark-submit");
 

@@ -10,7 +10,6 @@ import dev.evenkeel.model.Usage;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Footprint;
-import dev.evenkeel.skew.stages.ShuffleSample;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -53,12 +52,12 @@ record RunView(
   boolean hashesKeys() {
     return application().stages().stream()
         .flatMap(stage -> stage.sampling().shuffles().stream())
-        .anyMatch(ShuffleSample::hashed);
+        .anyMatch(sample -> sample.values().stream().anyMatch(HotKey::hashed));
   }
 
   /** Whether the job has put this hash in place of a value. Its looks cannot tell. */
   boolean isHashed(HotKey key) {
-    return application().stages().stream().anyMatch(stage -> stage.sampling().hashed(key));
+    return key.hashed();
   }
 
   /** Those in the job's facts, which the event log need not have. */

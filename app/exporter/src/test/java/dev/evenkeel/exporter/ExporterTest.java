@@ -64,7 +64,7 @@ class ExporterTest {
     Files.write(
         log.resolve("events_2_app"),
         events.stage(1, "second", 9, 1000, 10, 7000, 10).end(0).take());
-    awaitMetrics("stage=\"1\",verdict=\"straggler\"", "state=\"succeeded\"} 1.0");
+    awaitMetrics("stage=\"1\",verdict=\"straggler\"", "state=\"unknown\"} 1.0");
 
     exporter.stop();
     assertThat(Analysis.of(dir.resolve("archive"), Thresholds.DEFAULT).application().stages())
@@ -119,7 +119,7 @@ class ExporterTest {
                 + privacy.hash().of("a@example.org")
                 + "\"");
     Files.writeString(dir.resolve("facts.json"), "{\"rows_read\": \"a@example.org\"}");
-    assertThat(exporter(Clock.systemUTC()).once()).contains("state=\"succeeded\"} 1.0");
+    assertThat(exporter(Clock.systemUTC()).once()).contains("state=\"unknown\"} 1.0");
     assertThat(faults)
         .anyMatch(note -> note.contains("facts.json is not JSON"))
         .noneMatch(note -> note.contains("example.org"));

@@ -14,15 +14,27 @@ import java.util.UUID;
 public final class AtomicFile {
   private AtomicFile() {}
 
-  /** Writes the text, creating folders as needed. Writes through a link, a pipe or a device. */
+  /** Fills a file. */
+  interface Content {
+    void writeTo(Path file) throws IOException;
+  }
+
+  /**
+   * Writes the text, creating folders as needed. Writes through a link, a pipe or a device. For
+   * text that may hold values from the data, use {@link PrivateFiles#write}.
+   */
   public static void write(Path file, String text) throws IOException {
+    replace(file, target -> Files.writeString(target, text));
+  }
+
+  static void replace(Path file, Content content) throws IOException {
     if (Files.isSymbolicLink(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
-      Files.writeString(file, text);
+      content.writeTo(file);
       return;
     }
     Path draft = draftFor(file);
     try {
-      Files.writeString(draft, text);
+      content.writeTo(draft);
       move(draft, file);
     } finally {
       Files.deleteIfExists(draft);

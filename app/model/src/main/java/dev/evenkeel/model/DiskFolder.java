@@ -1,7 +1,7 @@
 package dev.evenkeel.model;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,25 +12,32 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A folder on a disk. A file appears in it whole or not at all. */
+/** A folder on a disk. A file appears in it whole or not at all, and is private. */
 public record DiskFolder(Path path) implements Folder {
   @Override
   public void put(String name, Path file) throws IOException {
-    Path copy = path.resolve(name);
-    Path draft = AtomicFile.draftFor(copy);
-    // Through a stream, so that the copy does not inherit an event log's private mode.
-    try (InputStream in = Files.newInputStream(file)) {
-      Files.copy(in, draft);
-      AtomicFile.move(draft, copy);
-    } finally {
-      Files.deleteIfExists(draft);
+    AtomicFile.replace(
+        placeFor(name),
+        draft -> {
+          try (OutputStream out = PrivateFiles.open(draft)) {
+            Files.copy(file, out);
+          }
+        });
+  }
+
+  private Path placeFor(String name) throws IOException {
+    Path place = path;
+    for (Path part : Path.of(name)) {
+      PrivateFiles.createFolder(place);
+      place = place.resolve(part);
     }
+    return place;
   }
 
   /** As a hard link, which takes no room, on a file system that has them. */
   @Override
   public void putAgain(String name, String earlier, Path file) throws IOException {
-    Path link = path.resolve(name);
+    Path link = placeFor(name);
     try {
       AtomicFile.move(Files.createLink(AtomicFile.draftFor(link), path.resolve(earlier)), link);
     } catch (FileSystemException noLinks) {

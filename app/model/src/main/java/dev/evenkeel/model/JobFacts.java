@@ -25,14 +25,4 @@ public record JobFacts(
 
   /** The environment variable that tells a job where its sidecar looks for the file. */
   public static final String FILE_VARIABLE = "EVENKEEL_FACTS_FILE";
-
-  public JobFacts(
-      @Nullable Long rowsRead,
-      @Nullable Long rowsKept,
-      @Nullable Long rowsWritten,
-      @Nullable Map<String, Long> dropped,
-      @Nullable Map<String, Long> flagged,
-      @Nullable List<HotKey> hotKeys) {
-    this(rowsRead, rowsKept, rowsWritten, dropped, flagged, hotKeys, null);
-  }
 }

@@ -7,7 +7,14 @@ import java.util.Locale;
 public enum RunState {
   RUNNING,
   SUCCEEDED,
-  FAILED;
+  FAILED,
+  /** Spark ended without a fault, and nothing tells whether the driver did. Never a stage's. */
+  UNKNOWN;
+
+  /** Whether it has ended, and nothing shows that it failed. */
+  public boolean endedCleanly() {
+    return this == SUCCEEDED || this == UNKNOWN;
+  }
 
   @JsonValue
   @Override

@@ -91,7 +91,8 @@ public record Analysis(
     if (reader.damaged() > 0) {
       gaps.add(Figures.count(reader.damaged(), "line") + " could not be read");
     }
-    return new Analysis(application, gaps, found.notes(), OutsideEvidence.NONE);
+    RunState state = ArchivedOutcome.of(log, application.id()).orElse(application.state());
+    return new Analysis(application.withState(state), gaps, found.notes(), OutsideEvidence.NONE);
   }
 
   /** The analysis of events that were read elsewhere. */

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.github.luben.zstd.Zstd;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.OutsideEvidence;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.report.Comparison;
 import dev.evenkeel.skew.report.HtmlReport;
+import dev.evenkeel.skew.report.JsonReport;
 import dev.evenkeel.skew.report.TextReport;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Thresholds;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -107,7 +110,7 @@ class AnalysisTest {
             analyze(ending.apply("Job 3 cancelled part of cancelled job tags x", 0))
                 .application()
                 .state())
-        .isEqualTo(RunState.SUCCEEDED);
+        .isEqualTo(RunState.UNKNOWN);
     assertThat(
             analyze(ending.apply("Job 3 cancelled part of cancelled job tags x", 1))
                 .application()
@@ -208,6 +211,51 @@ class AnalysisTest {
     assertThat(HtmlReport.of(before, comparison))
         .contains("&lt;script&gt;")
         .doesNotContain("<script", "http://", "https://");
+  }
+
+  @Test
+  void aFindingIsNotFixedByARunThatNeverGotThere() throws IOException {
+    Analysis before =
+        analyze(new Events().start(2).stage(1, "join", 9, 1000, 1, 30_000, 9).end(0).take());
+    Analysis failed = analyze(new Events().start(2).end(1).take());
+
+    assertThat(Comparison.of(before.application(), failed.application()).changes())
+        .extracting(Comparison.Change::change)
+        .containsExactly("unknown");
+  }
+
+  @Test
+  void onlyTheSidecarsWordOnThisApplicationSettlesACleanEnd() throws IOException {
+    byte[] log = new Events().start(2).stage(0, "s", 9, 10, 1, 10, 1).end(0).take();
+    Analysis alone = analyze(log);
+    assertThat(TextReport.of(alone, null, 9))
+        .contains("unknown outcome")
+        .doesNotContain("succeeded");
+
+    Path archived = dir.resolve("analysis.json");
+    for (int exitCode : List.of(0, 1)) {
+      String seen =
+          JsonReport.of(
+              alone.with(OutsideEvidence.builder().driverExited(exitCode, "").build()), null);
+      Files.writeString(archived, seen);
+      assertThat(analyze(log).application().state())
+          .isEqualTo(exitCode == 0 ? RunState.SUCCEEDED : RunState.FAILED);
+
+      for (String other :
+          List.of(seen.replace(alone.application().id(), "another"), "", "[1]", "{no")) {
+        Files.writeString(archived, other);
+        assertThat(analyze(log).application().state()).isEqualTo(RunState.UNKNOWN);
+      }
+    }
+  }
+
+  @Test
+  void anyValueOfHashKeysButFalseAsksForHashes() {
+    assertThat(Stream.of("other=true", "hashKeys=FALSE", "hashKeys=true", "hashKeys=yes"))
+        .extracting(
+            setting ->
+                new Timeline("spark.evenkeel." + setting).analyze(dir).application().hashesKeys())
+        .containsExactly(false, false, true, true);
   }
 
   private Analysis analyze(byte[] log) throws IOException {

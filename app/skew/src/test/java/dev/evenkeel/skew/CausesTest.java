@@ -148,7 +148,7 @@ class CausesTest {
       Analysis run = log.stage(start, 1, 1).tasks(1, 3, 1, 1).done(4).end(4).analyze(dir);
 
       assertThat(run.application().state())
-          .isEqualTo(start == 1 ? RunState.FAILED : RunState.SUCCEEDED);
+          .isEqualTo(start == 1 ? RunState.FAILED : RunState.UNKNOWN);
       assertThat(run.causes())
           .extracting(Cause::cause)
           .containsExactly(Cause.Kind.EXECUTOR_OUT_OF_MEMORY);
@@ -185,7 +185,7 @@ class CausesTest {
     log.removed(1, "2", "The executor with id 2 was deleted by a user or the framework.");
     Analysis run = log.queryEnd(1, 0, "").end(2).failed(2, SHUT_DOWN).analyze(dir);
 
-    assertThat(run.application().state()).isEqualTo(RunState.SUCCEEDED);
+    assertThat(run.application().state()).isEqualTo(RunState.UNKNOWN);
     assertThat(run.causes()).isEmpty();
   }
 

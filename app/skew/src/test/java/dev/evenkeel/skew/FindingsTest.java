@@ -169,7 +169,7 @@ class FindingsTest {
     Analysis run = log.stage(900, 2, 1).tasks(1, 900, 1, 10).done(901).end(901).analyze(dir);
 
     assertThat(run.gaps()).isNotEmpty().allMatch(gap -> gap.startsWith("events were lost"));
-    assertThat(run.application().state()).isEqualTo(RunState.SUCCEEDED);
+    assertThat(run.application().state()).isEqualTo(RunState.UNKNOWN);
     assertThat(run.findings()).isEmpty();
   }
 
@@ -260,12 +260,7 @@ class FindingsTest {
         new Spread(4, typical, typical, new Task(3, "1", "", 100_000, 9000, 100_000, 0, 0), 0);
     ShuffleSample sample =
         new ShuffleSample(
-            "k",
-            List.of(new HotKey("k", "7", 400_000, 0.9)),
-            false,
-            0,
-            "",
-            new PlanReview(false, 4, ""));
+            "k", List.of(new HotKey("k", "7", 400_000, 0.9)), 0, "", new PlanReview(false, 4, ""));
     long start = run.startMs() + 30_000;
     Stage live =
         new Stage(

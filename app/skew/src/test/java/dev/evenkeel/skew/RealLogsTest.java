@@ -52,7 +52,7 @@ class RealLogsTest {
     Analysis analysis = analyze(log);
     assertThat(analysis.findings()).isEmpty();
     assertThat(analysis.gaps()).isEmpty();
-    assertThat(analysis.application().state()).isEqualTo(RunState.SUCCEEDED);
+    assertThat(analysis.application().state()).isEqualTo(RunState.UNKNOWN);
     assertThat(analysis.application().work().tasks()).isEqualTo(tasks);
     assertThat(analysis.application().stages())
         .filteredOn(stage -> stage.id().stage() == stageId)

@@ -35,7 +35,7 @@ class SharedCasesTest {
 
   @Test
   void aRunThatGotOverItsMemoryErrorsIsToldOfThem() {
-    Cause cause = onlyCause("oom-scan", RunState.SUCCEEDED, Cause.Kind.EXECUTOR_OUT_OF_MEMORY);
+    Cause cause = onlyCause("oom-scan", RunState.UNKNOWN, Cause.Kind.EXECUTOR_OUT_OF_MEMORY);
 
     assertThat(cause.fixes().get(0).conf()).containsExactly(entry("spark.executor.memory", "8g"));
   }

@@ -187,7 +187,7 @@ public final class Run {
     return switch (outcome.state()) {
       case SUCCEEDED -> Phase.SUCCEEDED;
       case FAILED -> Phase.FAILED;
-      case RUNNING ->
+      case RUNNING, UNKNOWN ->
           isHeld() || operator.isSuspended(json)
               ? Phase.QUEUED
               : pod().map(Run::phaseOf).orElse(Phase.STARTING);

@@ -1,9 +1,8 @@
 package dev.evenkeel.spark.catalyst;
 
-import dev.evenkeel.model.Failure;
+import dev.evenkeel.spark.session.Listeners;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,16 +31,8 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
 
   /** The operators so far, such as {@code BroadcastHashJoin}, in the order of the queries. */
   public List<String> operators() {
-    awaitEvents(spark);
+    Listeners.awaitEvents(spark);
     return List.copyOf(joins);
-  }
-
-  private static void awaitEvents(SparkSession spark) {
-    try {
-      spark.sparkContext().listenerBus().waitUntilEmpty(60_000);
-    } catch (TimeoutException e) {
-      throw Failure.run("Spark did not report its executed plan", e);
-    }
   }
 
   /** Whether any operator so far ran in Comet. */
@@ -79,6 +70,6 @@ public final class ExecutedJoins implements QueryExecutionListener, AutoCloseabl
   public void close() {
     spark.listenerManager().unregister(this);
     // Otherwise the next to watch would hear of these queries.
-    awaitEvents(spark);
+    Listeners.awaitEvents(spark);
   }
 }

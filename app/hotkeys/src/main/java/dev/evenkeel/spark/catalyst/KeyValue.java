@@ -37,4 +37,9 @@ public final class KeyValue {
   public Column part(int column) {
     return ExpressionUtils.column(parts.get(column));
   }
+
+  /** The same, for a value that must not reach the event log with the plan. */
+  public Column hiddenPart(int column) {
+    return ExpressionUtils.column(new HiddenLiteral(parts.get(column)));
+  }
 }

@@ -57,7 +57,7 @@ public final class Repeatability {
     return isScan(table.queryExecution().optimizedPlan());
   }
 
-  static boolean isScan(LogicalPlan plan) {
+  private static boolean isScan(LogicalPlan plan) {
     if (plan instanceof Project
         || plan instanceof Filter
         || plan instanceof Union

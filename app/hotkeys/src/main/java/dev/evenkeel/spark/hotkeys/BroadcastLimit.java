@@ -4,9 +4,9 @@ import dev.evenkeel.model.Size;
 import org.apache.spark.sql.SparkSession;
 
 /** How large a table may be, in memory, to be copied to every executor. */
-public final class BroadcastLimit {
+final class BroadcastLimit {
   /** A size such as 512m, in place of the default. */
-  public static final String SETTING = "spark.evenkeel.broadcastLimit";
+  static final String SETTING = "spark.evenkeel.broadcastLimit";
 
   /** The driver collects the table, and spark.driver.maxResultSize is 1g unless raised. */
   private static final long MAX = 1024 * Size.MB;

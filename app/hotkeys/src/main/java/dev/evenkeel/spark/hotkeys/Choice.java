@@ -12,4 +12,6 @@ record Choice(Strategy strategy, String reason, @Nullable Strategy alternative) 
   static final String ASKED = "it was asked for";
   static final String NOT_REPEATABLE =
       "isolate would read its input twice, which may give other rows each time";
+  static final String UNSTABLE_SALTS =
+      "a retried task might give its rows other salts, and lose or double them";
 }

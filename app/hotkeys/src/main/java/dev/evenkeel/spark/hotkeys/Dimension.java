@@ -11,6 +11,7 @@ import static org.apache.spark.sql.functions.when;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.spark.catalyst.KeyValue;
 import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.KeyPrivacy;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -73,11 +74,13 @@ record Dimension(long bytes, long hotBytes, boolean repeats) {
         IntStream.range(0, keys.size())
             .mapToObj(i -> String.valueOf(worst.get(i)))
             .collect(Collectors.joining(", "));
+    String name = String.join(", ", keys);
+    String shown = new KeyPrivacy(table.sparkSession()).shown(name, value);
     return Figures.count(worst.getLong(keys.size()), "row")
         + " for "
-        + String.join(", ", keys)
+        + name
         + " "
-        + Figures.shorten(value, 100);
+        + Figures.shorten(String.valueOf(shown), 100);
   }
 
   private static Column complete(List<String> keys) {

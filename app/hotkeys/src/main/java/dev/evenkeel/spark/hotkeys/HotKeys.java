@@ -8,13 +8,16 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.spark.catalyst.KeyCounts;
 import dev.evenkeel.spark.catalyst.KeyCounts.Count;
+import dev.evenkeel.spark.catalyst.KeyValue;
 import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.KeyPrivacy;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +30,13 @@ public final class HotKeys {
   private static final int MAX_KEYS = 20;
   private static final int MAX_TEXT = 100;
 
+  private final SparkSession spark;
   private final List<String> columns;
   private final long rows;
   private final List<Count> found;
 
-  private HotKeys(List<String> columns, long rows, List<Count> found) {
+  private HotKeys(SparkSession spark, List<String> columns, long rows, List<Count> found) {
+    this.spark = spark;
     this.columns = columns;
     this.rows = rows;
     this.found = found;
@@ -53,7 +58,7 @@ public final class HotKeys {
                     .thenComparing(key -> String.valueOf(text(key))))
             .limit(MAX_KEYS)
             .toList();
-    return new HotKeys(names, counts.rows(), top).atLeast(MIN_SHARE);
+    return new HotKeys(data.sparkSession(), names, counts.rows(), top).atLeast(MIN_SHARE);
   }
 
   private static @Nullable String text(Count key) {
@@ -68,36 +73,43 @@ public final class HotKeys {
 
   /**
    * The values, hottest first. Their rows are estimates if the table was larger than the sample.
+   * They are for the caller to work with, so no setting hashes them.
    */
   public List<HotKey> list() {
     return found.stream()
         .map(
             key ->
-                new HotKey(
-                    String.join(", ", columns),
-                    text(key),
-                    Math.round(key.rows()),
-                    key.rows() / (double) rows))
+                new HotKey(name(), text(key), Math.round(key.rows()), key.rows() / (double) rows))
         .toList();
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return found.isEmpty();
   }
 
   /** Only the values that hold at least this part of the rows. */
-  public HotKeys atLeast(double share) {
+  HotKeys atLeast(double share) {
     return new HotKeys(
-        columns, rows, found.stream().filter(key -> key.rows() >= share * (double) rows).toList());
+        spark,
+        columns,
+        rows,
+        found.stream().filter(key -> key.rows() >= share * (double) rows).toList());
+  }
+
+  /**
+   * Only those that would fill their partition four times over, or hold a twentieth of all rows.
+   */
+  HotKeys hotIn(int partitions) {
+    return atLeast(Math.min(0.05, 4.0 / partitions));
   }
 
   /** Only this many of the hottest values. */
   public HotKeys first(int count) {
-    return new HotKeys(columns, rows, found.stream().limit(count).toList());
+    return new HotKeys(spark, columns, rows, found.stream().limit(count).toList());
   }
 
   /** True for a row whose key is one of these values, and never null. */
-  public Column matches() {
+  Column matches() {
     return found.stream().map(this::matches).reduce(Column::or).orElse(lit(false));
   }
 
@@ -111,8 +123,13 @@ public final class HotKeys {
   }
 
   private Column matches(Count key) {
+    KeyValue value = key.value();
+    boolean hidden = new KeyPrivacy(spark).hides(name(), value.text());
     return IntStream.range(0, columns.size())
-        .mapToObj(i -> Columns.named(columns.get(i)).eqNullSafe(key.value().part(i)))
+        .mapToObj(
+            i ->
+                Columns.named(columns.get(i))
+                    .eqNullSafe(hidden ? value.hiddenPart(i) : value.part(i)))
         .reduce(Column::and)
         .orElseThrow();
   }
@@ -127,10 +144,14 @@ public final class HotKeys {
     return found.isEmpty() ? 0 : found.get(0).inOnePartition() / found.get(0).rows();
   }
 
-  /** For example "user_id 7 holds 40% of rows". */
+  /** For example "user_id 7 holds 40% of rows". It is fit for a log. */
   String describe() {
     return found.isEmpty()
-        ? "no value of " + String.join(", ", columns) + " is hot"
-        : list().get(0).describe();
+        ? "no value of " + name() + " is hot"
+        : new KeyPrivacy(spark).shown(list().get(0)).describe();
+  }
+
+  private String name() {
+    return String.join(", ", columns);
   }
 }

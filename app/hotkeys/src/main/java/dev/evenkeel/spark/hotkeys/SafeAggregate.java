@@ -5,6 +5,7 @@ import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.catalyst.Repeatability;
 import dev.evenkeel.spark.session.Columns;
 import dev.evenkeel.spark.session.Overrides;
+import dev.evenkeel.spark.session.Shuffles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,7 +38,8 @@ public final class SafeAggregate {
 
   /**
    * {@code SALT} and {@code ISOLATE} aggregate in two stages. The others need only one. {@code
-   * SALT} stands in for {@code ISOLATE} if two reads of the table may give different rows.
+   * SALT} stands in for {@code ISOLATE} if two reads of the table may give different rows, and one
+   * stage stands in for both if salts would differ too.
    */
   public SafeAggregate strategy(Strategy wanted) {
     strategy = wanted;
@@ -59,9 +61,16 @@ public final class SafeAggregate {
           List.of(),
           settings);
     }
+    if (!Salts.areRepeatable(data)) {
+      return new SafePlan(
+          plain,
+          new Choice(Strategy.AUTO, Choice.UNSTABLE_SALTS + ", and " + ABSORBED, null),
+          List.of(),
+          settings);
+    }
     HotKeys frequent = HotKeys.find(data, keys.toArray(String[]::new));
     int partitions = Shuffles.partitionsFor(frequent.rows(), data.sparkSession());
-    HotKeys hot = Shuffles.hotAmong(frequent, partitions);
+    HotKeys hot = frequent.hotIn(partitions);
     Choice choice =
         strategy == Strategy.ISOLATE && !Repeatability.hasSameRows(data)
             ? new Choice(Strategy.SALT, Choice.NOT_REPEATABLE, null)

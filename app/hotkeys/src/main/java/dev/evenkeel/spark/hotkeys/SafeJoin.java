@@ -11,6 +11,7 @@ import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.catalyst.Repeatability;
 import dev.evenkeel.spark.session.Columns;
 import dev.evenkeel.spark.session.Overrides;
+import dev.evenkeel.spark.session.Shuffles;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -97,7 +98,7 @@ public final class SafeJoin {
     SparkSession spark = facts.sparkSession();
     HotKeys frequent = known != null ? known : HotKeys.find(facts, keys.toArray(String[]::new));
     int partitions = Shuffles.partitionsFor(frequent.rows(), spark);
-    HotKeys hot = Shuffles.hotAmong(frequent, partitions);
+    HotKeys hot = frequent.hotIn(partitions);
     Dimension size =
         uniqueKeys
             ? Dimension.measureByKey(dimension, keys, hot)
@@ -111,7 +112,10 @@ public final class SafeJoin {
     }
     boolean repeatable = Repeatability.hasSameRows(facts) && Repeatability.hasSameRows(dimension);
     Choice choice =
-        new JoinChoice(size, hot, BroadcastLimit.of(spark), repeatable, dimensionName).of(strategy);
+        strategy == Strategy.SALT && !Salts.areRepeatable(facts)
+            ? new Choice(Strategy.AQE, Choice.UNSTABLE_SALTS, null)
+            : new JoinChoice(size, hot, BroadcastLimit.of(spark), repeatable, dimensionName)
+                .of(strategy);
 
     Overrides settings = new Overrides(spark);
     if (choice.strategy() != Strategy.BROADCAST) {

@@ -4,6 +4,7 @@ import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.model.Strategy;
+import dev.evenkeel.spark.session.KeyPrivacy;
 import dev.evenkeel.spark.session.Overrides;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -29,7 +30,11 @@ public final class SafePlan implements AutoCloseable {
     this.settings = settings;
     settings.set(
         SkewFacts.SETTING,
-        Json.write(new SkewFacts(choice.strategy(), choice.alternative(), this.hotKeys)));
+        Json.write(
+            new SkewFacts(
+                choice.strategy(),
+                choice.alternative(),
+                new KeyPrivacy(rows.sparkSession()).shown(this.hotKeys))));
   }
 
   public Dataset<Row> rows() {
@@ -46,7 +51,7 @@ public final class SafePlan implements AutoCloseable {
     return choice.reason();
   }
 
-  /** Up to five, hottest first. */
+  /** Up to five, hottest first, as {@link HotKeys#list} gives them. */
   public List<HotKey> hotKeys() {
     return hotKeys;
   }

@@ -38,7 +38,7 @@ final class Salts {
 
   /** False if {@link #identity} would hash values that a retried task computes differently. */
   static boolean areRepeatable(Dataset<Row> data) {
-    return Repeatability.isDeterministic(data) || Repeatability.hasSamePositions(data);
+    return Repeatability.hasSameRows(data) || Repeatability.hasSamePositions(data);
   }
 
   /**

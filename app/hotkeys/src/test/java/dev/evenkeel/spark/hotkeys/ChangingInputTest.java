@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.catalyst.ExecutedJoins;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that may give other rows each time they are read. */
 class ChangingInputTest {
@@ -114,13 +116,28 @@ class ChangingInputTest {
     }
   }
 
-  @Test
-  void aQueryStillHasItsHotKeyFound() {
-    Dataset<Row> query = changing().join(spark.table("users"), "user_id");
-    try (SafePlan plan = SafeQuery.plan(query, Strategy.AUTO)) {
+  /** Their rows come in any order, and a retried task may compute other values for them. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT *, uuid() AS tag FROM (SELECT * FROM events DISTRIBUTE BY id)",
+        "SELECT *, row_number() OVER (PARTITION BY id % 9 ORDER BY user_id) AS n FROM events"
+      })
+  void rowsWhoseSaltsMayDifferOnARetryGetNone(String query) {
+    Dataset<Row> facts = spark.sql(query);
+    try (SafePlan plan =
+        SafeJoin.of(facts, spark.table("users"), "user_id").strategy(Strategy.SALT).plan()) {
       assertThat(plan.strategy()).isEqualTo(Strategy.AQE);
-      assertThat(plan.hotKeys().get(0).key()).isEqualTo("7");
+      assertThat(plan.reason()).contains("other salts");
       assertThat(plan.rows().count()).isEqualTo(ROWS);
+    }
+    for (Strategy wanted : List.of(Strategy.SALT, Strategy.ISOLATE)) {
+      try (SafePlan plan =
+          SafeAggregate.of(facts, "user_id").strategy(wanted).plan(Measure.rows("rows"))) {
+        assertThat(plan.strategy()).isEqualTo(Strategy.AUTO);
+        assertThat(plan.rows().queryExecution().analyzed().toString()).doesNotContain(Salts.COLUMN);
+        assertThat(plan.rows().filter("user_id = 7").first().getLong(1)).isEqualTo(24_008);
+      }
     }
   }
 

@@ -16,13 +16,11 @@ import dev.evenkeel.pipeline.input.Source;
 import dev.evenkeel.pipeline.input.UnreadDays;
 import dev.evenkeel.pipeline.input.WholeTable;
 import dev.evenkeel.pipeline.publish.Owner;
-import dev.evenkeel.pipeline.publish.Result;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
 import dev.evenkeel.pipeline.run.Transformed;
 import dev.evenkeel.pipeline.session.NativeEngine;
-import dev.evenkeel.spark.hotkeys.SafePlan;
-import dev.evenkeel.spark.hotkeys.SafeQuery;
+import dev.evenkeel.pipeline.session.QueryStrategy;
 import dev.evenkeel.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +45,7 @@ final class SqlJob implements Job {
   private final ReadOptions readOptions;
 
   SqlJob(SqlOptions options, JobContext context) {
-    SafeQuery.requireSupported(context.strategy());
+    QueryStrategy.requireSupported(context.strategy());
     this.options = options;
     period = context.period();
     readOptions = context.readOptions();
@@ -142,20 +140,10 @@ final class SqlJob implements Job {
       NativeQuery.against(rows).ifPresent(reason -> NativeEngine.turnOff(spark, reason));
     }
     long read = opened.stream().mapToLong(one -> one.count().orElseGet(one.rows()::count)).sum();
-    spark
-        .conf()
-        .set(Strategy.SETTING, (strategy == Strategy.AUTO ? strategy : Strategy.NONE).toString());
-    SafePlan plan = SafeQuery.plan(rows, strategy);
-    return new Transformed(
-        new Result.Distributed(plan.rows()),
-        null,
+    return Transformed.pending(
+        rows,
         Map.of(period.toString(), new RowCounts(read, Map.of(), Map.of(), Map.of())),
-        null,
-        plan.hotKeys(),
-        plan.strategy(),
-        plan.reason(),
-        Map.of(),
-        plan);
+        new QueryStrategy(rows, read, strategy));
   }
 
   /**

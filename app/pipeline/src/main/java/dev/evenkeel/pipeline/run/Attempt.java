@@ -1,6 +1,7 @@
 package dev.evenkeel.pipeline.run;
 
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
@@ -20,9 +21,11 @@ import dev.evenkeel.pipeline.publish.TableSummary;
 import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.publish.WarehouseLoad;
 import dev.evenkeel.pipeline.session.NativeEngine;
+import dev.evenkeel.pipeline.session.RunSucceeded;
 import dev.evenkeel.pipeline.session.Sessions;
 import dev.evenkeel.spark.catalyst.ExecutedJoins;
 import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.KeyPrivacy;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
@@ -76,11 +79,11 @@ final class Attempt {
             + Figures.bytes(job.inputBytes())
             + ")");
     try (ExecutedJoins joins = ExecutedJoins.watch(spark);
-        Transformed result = job.transform(spark, request.strategy())) {
-      FactsFile.write(result, null, progress);
-      if (result.keptByMonth() != null) {
+        Transformed planned = job.transform(spark, request.strategy())) {
+      FactsFile.write(planned.counts(), hotKeys(planned), null, progress);
+      if (planned.keptByMonth() != null) {
         checks.addAll(
-            Checks.ofInput(period, result.parts(), result.keptByMonth(), request.limits()));
+            Checks.ofInput(period, planned.parts(), planned.keptByMonth(), request.limits()));
       }
       DraftRequest run =
           new DraftRequest(
@@ -92,21 +95,30 @@ final class Attempt {
               request.warehouse());
       try (Draft draft = output.draft(run, progress)) {
         watch.begin("write", "Writing the result");
-        Result written = draft.write(result.rows());
+        Result written = draft.write(planned.rows());
+        Transformed result = planned.computed();
         List<String> operators = joins.operators();
         Engine engine = Engine.of(spark, joins);
         // What was written is read back, and verified, by the engine that others will read it with.
         NativeEngine.turnOff(spark, engine.reason);
-        result.close();
+        planned.close();
         watch.begin("check_output", "Checking it");
         TableSummary contents = check(result, written);
         RunReport report = report(result, contents, draft.days().size(), operators, engine, output);
         progress.step("Publishing it");
         publish(output, draft, written, report);
-        FactsFile.write(result, contents.rows(), progress);
+        FactsFile.write(result.counts(), report.hotKeys(), contents, progress);
+        RunSucceeded.log(spark);
         return report;
       }
+    } catch (SupersededException e) {
+      RunSucceeded.log(spark);
+      throw e;
     }
+  }
+
+  private List<HotKey> hotKeys(Transformed result) {
+    return new KeyPrivacy(spark).shown(result.hotKeys());
   }
 
   private TableSummary check(Transformed result, Result written) {
@@ -208,7 +220,7 @@ final class Attempt {
         joins,
         engine.name,
         engine.reason,
-        result.hotKeys(),
+        hotKeys(result),
         checks,
         job.inputFiles().stream().map(DataFile::describe).toList(),
         job.tables().stream().flatMap(table -> table.notRead().stream()).toList(),

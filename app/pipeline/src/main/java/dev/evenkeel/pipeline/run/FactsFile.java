@@ -1,13 +1,16 @@
 package dev.evenkeel.pipeline.run;
 
-import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.PrivateFiles;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.pipeline.checks.RowCounts;
+import dev.evenkeel.pipeline.publish.TableSummary;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the sidecar, if there is one, what only the job knows. */
@@ -15,23 +18,24 @@ final class FactsFile {
   private FactsFile() {}
 
   /** Never fails the job: the facts only enrich its metrics. */
-  static void write(Transformed result, @Nullable Long rowsWritten, Progress progress) {
+  static void write(
+      RowCounts counts, List<HotKey> hotKeys, @Nullable TableSummary published, Progress progress) {
     String file = System.getenv(JobFacts.FILE_VARIABLE);
     if (file == null || file.isEmpty()) {
       return;
     }
-    RowCounts counts = result.counts();
     try {
-      AtomicFile.write(
+      PrivateFiles.write(
           Path.of(file),
           Json.write(
               new JobFacts(
                   counts.read(),
                   counts.kept(),
-                  rowsWritten,
+                  published == null ? null : published.rows(),
                   counts.dropped(),
                   counts.flagged(),
-                  result.hotKeys())));
+                  hotKeys,
+                  published == null ? null : published.checksum())));
     } catch (IOException e) {
       progress.step("Cannot tell the sidecar the row counts: " + Failure.reason(e));
     }

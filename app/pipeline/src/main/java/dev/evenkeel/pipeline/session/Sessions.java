@@ -1,13 +1,13 @@
 package dev.evenkeel.pipeline.session;
 
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.PrivateFiles;
 import dev.evenkeel.pipeline.catalyst.SparkInternals;
 import dev.evenkeel.plugin.EvenkeelPlugin;
 import dev.evenkeel.plugin.Settings;
 import dev.evenkeel.spark.session.Overrides;
 import dev.evenkeel.storage.Location;
 import dev.evenkeel.storage.StorageSettings;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -129,7 +129,7 @@ public final class Sessions {
     try {
       NativeEngine.choose(conf, againstNative);
       if (eventLogDir != null) {
-        Files.createDirectories(eventLogDir);
+        PrivateFiles.createFolder(eventLogDir);
       }
       SparkSession spark = SparkInternals.start(conf);
       NativeProbe.guard(spark.sparkContext(), NativeEngine.isOn(spark));

@@ -23,6 +23,9 @@ final class CodeChange {
 
   private static final Pattern FUNCTION = Pattern.compile("InPandas \\[[^\\[\\]]*], (\\w+)\\(");
 
+  /** Both Spark and Evenkeel put asterisks in the place of what they redact. */
+  private static final String MASK = "***";
+
   private enum Language {
     PYTHON,
     SCALA,
@@ -51,7 +54,8 @@ final class CodeChange {
   Optional<Fix> leaveOut(String step) {
     return stage
         .hotKey()
-        .filter(key -> PLAIN.matcher(key.column()).matches() && !stage.sampling().hashed(key))
+        .filter(key -> PLAIN.matcher(key.column()).matches() && !key.hashed())
+        .filter(key -> key.key() == null || !key.key().contains(MASK))
         .filter(key -> key.key() == null || key.key().matches("[^\\p{C}]*(?<!\\.\\.\\.)"))
         .map(
             key ->

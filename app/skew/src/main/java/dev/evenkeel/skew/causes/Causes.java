@@ -60,7 +60,7 @@ public final class Causes {
   /** The job's own error, without Spark's or Py4J's wrappers; empty if it did not fail of one. */
   public String error() {
     Trouble fatal = run.incidents().fatal();
-    return run.state() == RunState.SUCCEEDED
+    return run.state().endedCleanly()
         ? ""
         : driver
             .error()

@@ -3,7 +3,6 @@ package dev.evenkeel.skew.causes;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.OutsideEvidence;
-import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.errors.ErrorText;
 import dev.evenkeel.skew.stages.Application;
 import java.util.List;
@@ -44,7 +43,7 @@ final class NoExecutors {
   private NoExecutors() {}
 
   static Optional<Cause> in(Application run, OutsideEvidence outside) {
-    if (run.slots() > 0 || run.work().tasks() > 0 || run.state() == RunState.SUCCEEDED) {
+    if (run.slots() > 0 || run.work().tasks() > 0 || run.state().endedCleanly()) {
       return Optional.empty();
     }
     List<String> lines =

@@ -148,7 +148,7 @@ record TroubleCauses(Application run, Settings settings) {
       case OWN_ERROR, SHUTDOWN ->
           List.of(
               Fix.of(
-                  run.state() == RunState.SUCCEEDED
+                  run.state().endedCleanly()
                       ? "The run got over it, by a retry or by catching it. If it keeps happening,"
                           + " mend the job's code or what it depends on."
                       : "This is the job's own error, and no setting mends it. Mend its code or"

@@ -78,6 +78,7 @@ public enum EventType {
   SQL_END(
       "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd",
       Shape.of("executionId").withErrors("errorMessage")),
+  RUN_SUCCEEDED("dev.evenkeel.pipeline.session.RunSucceeded", Shape.of()),
   SHUFFLE_SAMPLED(
       "dev.evenkeel.plugin.ShuffleSampled",
       Shape.of("rddId", "column", "rows", "hashed", "mixedPartitionRows", "unread")

@@ -14,6 +14,7 @@ public enum Setting {
   SPECULATION("spark.speculation"),
   SKEW_FACTS(SkewFacts.SETTING),
   OWN_JOB(SkewFacts.JOB_SETTING),
+  HASH_KEYS("spark.evenkeel.hashKeys"),
   PLUGIN_STATE("spark.evenkeel.plugin.state"),
   /** PySpark sets this in every application, and hardly anyone else does. */
   PYSPARK_DEFAULT("spark.serializer.objectStreamReset"),

@@ -15,6 +15,8 @@ final class ShuffleKeys {
   /** A column that Spark made for an expression, such as {@code _groupingexpression#12}. */
   private static final Pattern MADE_UP = Pattern.compile("_\\w+#\\d+L?");
 
+  private static final Pattern COLUMN_ID = Pattern.compile("#\\d");
+
   /** How many nodes below a shuffle such a column's definition is looked for. */
   private static final int ALIAS_DEPTH = 8;
 
@@ -43,8 +45,10 @@ final class ShuffleKeys {
   /** A key without what the planner added to it. */
   private static String asWritten(String key, JsonNode exchange) {
     String plain = key.replaceFirst(" (ASC|DESC) NULLS \\w+$", "");
+    String written = MADE_UP.matcher(plain).matches() ? definition(plain, exchange) : plain;
+    // Spark prints a literal without quotes, and it must not pass for a column's name.
     return Figures.shorten(
-        Secrets.redact(MADE_UP.matcher(plain).matches() ? definition(plain, exchange) : plain)
+        Secrets.redact(COLUMN_ID.matcher(written).find() ? written : "'" + written + "'")
             .replaceAll("#\\d+L?", "")
             .replaceFirst(
                 "^knownfloatingpointnormalized\\(normalizenanandzero\\((.*)\\)\\)$", "$1"),

@@ -40,7 +40,8 @@ public record Comparison(String baselineId, List<Measure> measures, List<Change>
   /**
    * What became of a finding.
    *
-   * @param change {@code new}, {@code fixed} or {@code remains}
+   * @param change {@code new}, {@code fixed} or {@code remains}; or {@code unknown} if the run may
+   *     not have got as far as that stage
    */
   public record Change(
       String change, Verdict verdict, String what, long baselineTimeLostMs, long timeLostMs) {
@@ -93,8 +94,9 @@ public record Comparison(String baselineId, List<Measure> measures, List<Change>
               twin.map(old -> old.timeLostMs()).orElse(0L),
               stage.timeLostMs()));
     }
+    String gone = current.state().endedCleanly() ? "fixed" : "unknown";
     earlier.forEach(
-        old -> changes.add(new Change("fixed", old.verdict(), old.what(), old.timeLostMs(), 0)));
+        old -> changes.add(new Change(gone, old.verdict(), old.what(), old.timeLostMs(), 0)));
     return changes;
   }
 }

@@ -29,8 +29,7 @@ final class Wording {
     return Stream.of(
             run.id(),
             run.sparkVersion().isEmpty() ? "" : "Spark " + run.sparkVersion(),
-            (run.state() == RunState.RUNNING ? "unfinished after " : run.state() + " in ")
-                + Figures.millis(run.durationMs()),
+            outcome(run),
             Figures.count(run.stageCount(), "stage"),
             Figures.count(run.work().tasks(), "task"),
             run.slots() == 0 ? "" : Figures.count(run.slots(), "core"))
@@ -38,11 +37,25 @@ final class Wording {
         .collect(Collectors.joining(", "));
   }
 
+  private static String outcome(Application run) {
+    String time = Figures.millis(run.durationMs());
+    return switch (run.state()) {
+      case RUNNING -> "unfinished after " + time;
+      case UNKNOWN -> "ended after " + time + " with an unknown outcome";
+      case SUCCEEDED, FAILED -> run.state() + " in " + time;
+    };
+  }
+
   /** What a reader must know before trusting the figures. */
   static List<String> warnings(Analysis analysis) {
     List<String> warnings = new ArrayList<>();
     if (!analysis.gaps().isEmpty()) {
       warnings.add("Incomplete: " + String.join("; ", analysis.gaps()) + ".");
+    }
+    if (analysis.application().state() == RunState.UNKNOWN) {
+      warnings.add(
+          "Spark ended cleanly, as it also does when the driver crashes. Only the driver's exit"
+              + " code tells which.");
     }
     warnings.addAll(analysis.notes());
     return warnings;
@@ -97,6 +110,7 @@ final class Wording {
     return switch (run.state()) {
       case FAILED -> "Why the run failed";
       case SUCCEEDED -> "Trouble that the run got over";
+      case UNKNOWN -> "Trouble that Spark got over";
       case RUNNING -> "Trouble so far";
     };
   }

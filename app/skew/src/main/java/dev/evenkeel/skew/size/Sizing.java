@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
-import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Size;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.log.Setting;
@@ -101,7 +100,7 @@ public record Sizing(
     String why =
         !analysis.gaps().isEmpty()
             ? analysis.gaps().get(0)
-            : run.state() != RunState.SUCCEEDED
+            : !run.state().endedCleanly()
                 ? "the run failed"
                 : run.work().tasks() == 0
                     ? "the run had no tasks"

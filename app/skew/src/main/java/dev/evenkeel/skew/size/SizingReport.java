@@ -1,6 +1,7 @@
 package dev.evenkeel.skew.size;
 
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.TextTable;
 import dev.evenkeel.skew.stages.Application;
 import java.util.Locale;
@@ -27,7 +28,10 @@ public final class SizingReport {
                 .row("", "Run time", "Cost")
                 .row(line("On demand", sizing.onDemand()))
                 .row(line("Spot", sizing.spot()))
-            + verdict(request, sizing);
+            + verdict(request, sizing)
+            + (run.state() == RunState.UNKNOWN
+                ? "The log does not tell whether the driver did all its work.\n"
+                : "");
     return Pattern.compile("\\R")
             .splitAsStream(text)
             .map(line -> "# " + line + "\n")

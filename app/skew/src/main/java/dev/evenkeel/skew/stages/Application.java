@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /**
  * A Spark application as far as its event log tells.
  *
- * @param state {@code RUNNING} if the log has no end, as that of a driver killed outright has not
+ * @param state {@code RUNNING} if the log has no end, as that of a driver killed outright has not;
+ *     {@code UNKNOWN} if its end is clean, unless the job itself has logged its success
  * @param failure what made its last job fail, as Spark put it; may be empty
  * @param slots the most tasks that its executors could run at once
  * @param stages in order; past a limit, only the worst and the unfinished ones
@@ -109,6 +110,12 @@ public record Application(
         .filter(keys -> !keys.isEmpty())
         .reduce((earlier, later) -> later)
         .orElse(List.of());
+  }
+
+  /** Whether the job has asked for hashes, when it started or for any query that is kept here. */
+  public boolean hashesKeys() {
+    return Stream.concat(Stream.of(settings), stages.stream().map(Stage::settings))
+        .anyMatch(set -> !set.values().getOrDefault(Setting.HASH_KEYS, "false").equals("false"));
   }
 
   /** Of the executors and the driver, whether they were busy or not. */

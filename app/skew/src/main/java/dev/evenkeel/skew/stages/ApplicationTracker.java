@@ -84,10 +84,11 @@ public final class ApplicationTracker implements EventListener {
         cluster.at(event.path("Timestamp").asLong());
         incidents.applicationEnded(
             event.path("ExitCode").asInt(), jobs.awaited(this::hasSucceeded));
-        if (incidents.state() == RunState.SUCCEEDED) {
+        if (incidents.state() != RunState.FAILED) {
           mustHaveEnded(stage -> jobs.jobOf(stage).isPresent());
         }
       }
+      case RUN_SUCCEEDED -> incidents.jobReportedSuccess();
       case EXECUTOR_ADDED ->
           cluster.added(
               event.path("Executor ID").asText(),

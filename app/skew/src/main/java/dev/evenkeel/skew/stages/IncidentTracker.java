@@ -27,6 +27,7 @@ final class IncidentTracker {
   private String failure = "";
   private String interrupted = "";
   private boolean ended;
+  private boolean reportedSuccess;
   private int exitCode;
 
   /** Returns what the task failed of; null if it succeeded or Spark had no more use for it. */
@@ -127,12 +128,18 @@ final class IncidentTracker {
     troubles.merge(trouble.error().symptom(), trouble, Trouble::plus);
   }
 
+  void jobReportedSuccess() {
+    reportedSuccess = true;
+  }
+
+  /** Spark logs the same clean end for a driver that has thrown, exited with 1 or got a signal. */
   RunState state() {
-    return !ended
-        ? RunState.RUNNING
-        : exitCode != 0 || fatal != null || !interrupted.isEmpty()
-            ? RunState.FAILED
-            : RunState.SUCCEEDED;
+    if (!ended) {
+      return RunState.RUNNING;
+    } else if (exitCode != 0 || fatal != null || !interrupted.isEmpty()) {
+      return RunState.FAILED;
+    }
+    return reportedSuccess ? RunState.SUCCEEDED : RunState.UNKNOWN;
   }
 
   String failure() {

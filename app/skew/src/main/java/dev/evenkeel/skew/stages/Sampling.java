@@ -32,10 +32,4 @@ public record Sampling(Origin origin, List<ShuffleSample> shuffles) {
         .max(Comparator.comparingLong(shuffle -> shuffle.values().get(0).rows()))
         .map(ShuffleSample::review);
   }
-
-  /** Whether the plugin has put this hash in place of a value. */
-  public boolean hashed(HotKey key) {
-    return shuffles.stream()
-        .anyMatch(shuffle -> shuffle.hashed() && shuffle.values().contains(key));
-  }
 }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * What the plugin found in one shuffle.
  *
  * @param values hottest first
- * @param hashed whether the values are hashes already
  * @param mixedShare the share of the largest oversized partition that no one value fills; else 0
  * @param unread why the plugin could not read the shuffle; empty if it could
  * @param review null if there is no hot value, or it was found after the stage had started
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record ShuffleSample(
     String column,
     List<HotKey> values,
-    boolean hashed,
     double mixedShare,
     String unread,
     @Nullable PlanReview review) {
@@ -41,15 +39,15 @@ public record ShuffleSample(
                             ? Secrets.redact(value.path("key").asText())
                             : null,
                         value.path("rows").asLong(),
-                        value.path("rows").asDouble() / rows))
+                        value.path("rows").asDouble() / rows,
+                        event.path("hashed").asBoolean() && value.path("key").isTextual()))
             .toList(),
-        event.path("hashed").asBoolean(),
         event.path("mixedPartitionRows").asDouble() / rows,
         OpenStage.text(event.path("unread"), 200),
         null);
   }
 
   ShuffleSample with(PlanReview newReview) {
-    return new ShuffleSample(column, values, hashed, mixedShare, unread, newReview);
+    return new ShuffleSample(column, values, mixedShare, unread, newReview);
   }
 }

@@ -133,8 +133,7 @@ class AdviceTest {
   private static List<Fix> advise(
       Operator operator, Map<Setting, String> settings, String value, PlanReview review) {
     ShuffleSample sample =
-        new ShuffleSample(
-            "user_id", List.of(new HotKey("user_id", value, 9, 0.9)), false, 0, "", review);
+        new ShuffleSample("user_id", List.of(new HotKey("user_id", value, 9, 0.9)), 0, "", review);
     return advise(
         Verdict.DATA_SKEW,
         operator,

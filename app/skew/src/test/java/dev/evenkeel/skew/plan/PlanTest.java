@@ -27,6 +27,7 @@ class PlanTest {
           HashAggregate(functions=[partial_max(x)]) > Exchange hashpartitioning(k#1, 16), REPARTITION_BY_COL | the shuffle on k
           HashAggregate(functions=[max(x)]) > Exchange hashpartitioning(_groupingexpression#7, 16) > Project [x#1, substr(a#2, 1, 3) AS _groupingexpression#7] | the aggregate on substr(a, 1, 3)
           Window [rank()] > Exchange hashpartitioning(knownfloatingpointnormalized(normalizenanandzero(price#3)), 16) | the window on price
+          Window [rank()] > Exchange hashpartitioning(_w0#3, day#4, 16) > Project [day#4, ann AS _w0#3] | the window on 'ann', day
           CometHashJoin [k], [k], Inner, BuildLeft > CometColumnarExchange hashpartitioning(k#1, 16) | the join on k
           CometSort [k#1], [k#1 ASC NULLS FIRST] > AQEShuffleRead > ShuffleQueryStage 0 > CometExchange rangepartitioning(k#1 ASC NULLS FIRST, 16) | the sort on k
           GpuShuffledSymmetricHashJoin FullOuter, [k], [k] > GpuShuffleCoalesce > GpuColumnarExchange gpuhashpartitioning(k#1, 16) | the full outer join on k

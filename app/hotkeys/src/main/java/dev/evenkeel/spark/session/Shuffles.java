@@ -1,36 +1,28 @@
-package dev.evenkeel.spark.hotkeys;
+package dev.evenkeel.spark.session;
 
-import dev.evenkeel.spark.session.Overrides;
 import org.apache.spark.sql.SparkSession;
 
 /** The session settings behind the strategies that shuffle. */
-final class Shuffles {
+public final class Shuffles {
   /** Spark splits a partition only where one map task's output ends. */
-  static final int MAP_TASKS = 32;
+  public static final int MAP_TASKS = 32;
 
   private static final String ADAPTIVE = "spark.sql.adaptive.";
 
   private Shuffles() {}
 
   /** Spark's usual 200, but fewer for a small table and more for a huge one. */
-  static int partitionsFor(long rows, SparkSession spark) {
+  public static int partitionsFor(long rows, SparkSession spark) {
     long byRows = Math.max(Math.min(200, rows / 20_000), rows / 4_000_000);
     return (int)
         Math.min(100_000, Math.max(byRows, 4L * spark.sparkContext().defaultParallelism()));
   }
 
-  /**
-   * The values that would fill their partition four times over, or hold a twentieth of all rows.
-   */
-  static HotKeys hotAmong(HotKeys keys, int partitions) {
-    return keys.atLeast(Math.min(0.05, 4.0 / partitions));
-  }
-
-  static void use(int partitions, Overrides settings) {
+  public static void use(int partitions, Overrides settings) {
     settings.tune("spark.sql.shuffle.partitions", partitions);
   }
 
-  static void plain(Overrides settings) {
+  public static void plain(Overrides settings) {
     settings
         .set(ADAPTIVE + "skewJoin.enabled", false)
         .set(ADAPTIVE + "coalescePartitions.enabled", false);
@@ -39,7 +31,7 @@ final class Shuffles {
   /**
    * Spark would merge the evened partitions again, by their compressed size, into a few long tasks.
    */
-  static void shortTasks(Overrides settings) {
+  public static void shortTasks(Overrides settings) {
     settings
         .tune("spark.sql.files.minPartitionNum", MAP_TASKS)
         .tune(ADAPTIVE + "coalescePartitions.enabled", false);
@@ -49,7 +41,7 @@ final class Shuffles {
    * A hot key's rows compress so well that they seldom reach Spark's 256 MB. With the size limits
    * out of the way, a partition twice the median is cut into pieces of the average size.
    */
-  static void splitting(Overrides settings) {
+  public static void splitting(Overrides settings) {
     shortTasks(settings);
     settings
         .set(ADAPTIVE + "enabled", true)

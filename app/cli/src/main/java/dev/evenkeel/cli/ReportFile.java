@@ -1,0 +1,52 @@
+package dev.evenkeel.cli;
+
+import dev.evenkeel.model.AtomicFile;
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The file that an option such as {@code --html} names for an analysis. */
+record ReportFile(String option, Path path) {
+  /** Refuses to replace another file, by whatever name or link the two are reached. */
+  void requireApartFrom(Path other, String what) {
+    try {
+      if (isSameAs(other)) {
+        throw Failure.call(
+            option + " " + path + " would overwrite " + what + ". Choose another file.");
+      }
+    } catch (IOException e) {
+      throw Failure.call("Cannot write " + path, e);
+    }
+  }
+
+  private boolean isSameAs(Path other) throws IOException {
+    if (Files.exists(path) && Files.exists(other)) {
+      return Files.isRegularFile(path) && Files.isSameFile(path, other);
+    }
+    return path.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+  }
+
+  /** A wrong path should not show only after an hour's run. */
+  void requireWritable() {
+    try {
+      if (Files.isDirectory(path)) {
+        throw Failure.call(path + " is a folder. Name a file.");
+      }
+      if (!Files.exists(path)) {
+        Files.delete(Files.createFile(AtomicFile.draftFor(path)));
+      }
+    } catch (IOException e) {
+      throw Failure.call("Cannot write " + path, e);
+    }
+  }
+
+  void write(String text) {
+    try {
+      PrivateFiles.write(path, text);
+    } catch (IOException e) {
+      throw Failure.run("Cannot write " + path, e);
+    }
+  }
+}
