@@ -694,3 +694,22 @@ tests:
             exp_annotations:
               summary: The monitor cannot send a job's messages to its webhook.
               description: 'clicks: nobody hears how its runs end. Run: evenkeel doctor -n data'
+
+  - name: A clean end whose outcome nobody saw is no failure, and its skew can wait
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="clicks", period="2024-03", trigger="regular"}', values: 0x15}
+      - {series: 'evenkeel_run_state{name="clicks", period="2024-03", state="unknown"}', values: 1x15}
+      - {series: 'evenkeel_run_state{name="clicks", period="2024-03", state="succeeded"}', values: 0x15}
+      - {series: 'evenkeel_stage_verdict{name="clicks", period="2024-03", stage="3", verdict="data_skew", hot_key="user_id 7 holds 40% of rows"}', values: 1x15}
+      - {series: 'evenkeel_stage_skew_ratio{name="clicks", period="2024-03", stage="3"}', values: 20x15}
+    alert_rule_test:
+      - {alertname: EvenkeelRunFailed, eval_time: 10m}
+      - {alertname: EvenkeelRunSilent, eval_time: 10m}
+      - alertname: EvenkeelDataSkew
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {name: clicks, period: "2024-03", trigger: regular, stage: "3", hot_key: "user_id 7 holds 40% of rows", can_wait: "true", severity: ticket}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'clicks 2024-03: user_id 7 holds 40% of rows; run: evenkeel explain clicks 2024-03'

@@ -21,7 +21,8 @@ macros:
     (topk by (<RUN>) (1, evenkeel_run_last_seen_timestamp_seconds > time() - 86400)
     unless on (<RUN>) <SUPERSEDED>)
   RUNNING: (evenkeel_run_state{state="running"} == 1)
-  SUCCEEDED: (evenkeel_run_state{state="succeeded"} == 1)
+  # Outside a pod, a clean end leaves the outcome unknown.
+  ENDED_CLEANLY: (evenkeel_run_state{state=~"succeeded|unknown"} == 1)
   FAILED: (evenkeel_run_state{state="failed"} == 1)
   SLA_USED: max by (<RUN>) (evenkeel_run_duration_seconds / evenkeel_run_sla_seconds)
   START: max by (<RUN>, span) (evenkeel_period_start_timestamp_seconds)
@@ -29,12 +30,12 @@ macros:
   LATEST: group by (<RUN>, span) (<START> == on (<JOB>) group_left () max by (<JOB>) (<START>))
   EARLIER: >-
     group by (<RUN>, span) (topk by (<JOB>) (6,
-    (<START> < on (<JOB>) group_left () max by (<JOB>) (<START>)) and on (<RUN>) <SUCCEEDED>))
+    (<START> < on (<JOB>) group_left () max by (<JOB>) (<START>)) and on (<RUN>) <ENDED_CLEANLY>))
   SKEW: >-
     (max by (<RUN>, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict="data_skew"})
     * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>)
-  # Once a run has succeeded within its SLA, nobody can do anything for it.
-  DONE_IN_TIME: (<SUCCEEDED> unless on (<RUN>) <SLA_USED> > 1)
+  # Once a run has ended cleanly within its SLA, nobody can do anything for it.
+  DONE_IN_TIME: (<ENDED_CLEANLY> unless on (<RUN>) <SLA_USED> > 1)
   CAUSE: cause, error, advice, fix
   # These two outlast a restart of the monitor, so that it causes no page.
   ACCEPTED: >-

@@ -19,13 +19,11 @@ final class KeyMask {
 
   private final Privacy.Level level;
   private final KeyHash hash;
-  private final RunView view;
 
   /** A job that hashes its own values overrules what the sidecar was asked. */
   KeyMask(Privacy asked, RunView view) {
     level = view.hashesKeys() ? Privacy.Level.HASH_KEYS : asked.level();
     hash = asked.hash();
-    this.view = view;
   }
 
   /** Whether labels may hold the job's own words, such as its error. */
@@ -38,17 +36,21 @@ final class KeyMask {
     String column = requireNonNullElse(key.column(), "key");
     HotKey shown = isHiddenInLabelsOnly(key) ? hashed(key) : stored(key);
     return new HotKey(
-        showsText() ? column : PlanLabels.columns(column), shown.key(), key.rows(), key.share());
+        showsText() ? column : PlanLabels.columns(column),
+        shown.key(),
+        key.rows(),
+        key.share(),
+        shown.hashed());
   }
 
   /** The key as {@code explain} and {@code history} have it. */
   HotKey stored(HotKey key) {
-    return level == Privacy.Level.HASH_KEYS && !view.isHashed(key) ? hashed(key) : key;
+    return level == Privacy.Level.HASH_KEYS && !key.hashed() ? hashed(key) : key;
   }
 
   /** Whether labels have a hash, while {@code explain} has the value. */
   boolean isHiddenInLabelsOnly(HotKey key) {
-    return level == Privacy.Level.DEFAULT && !isHarmless(key);
+    return level == Privacy.Level.DEFAULT && !key.hashed() && !isHarmless(key);
   }
 
   /** The name of a rule in the job's facts, which the job may have made from its data. */
@@ -58,7 +60,9 @@ final class KeyMask {
 
   private HotKey hashed(HotKey key) {
     String value = key.key();
-    return value == null ? key : new HotKey(key.column(), hash.of(value), key.rows(), key.share());
+    return value == null
+        ? key
+        : new HotKey(key.column(), hash.of(value), key.rows(), key.share(), true);
   }
 
   /** The parts of a key are joined by commas, which one column's text may hold too. */

@@ -50,14 +50,7 @@ record RunView(
 
   /** Whether the job has asked for hashes itself, by a setting or in its code. */
   boolean hashesKeys() {
-    return application().stages().stream()
-        .flatMap(stage -> stage.sampling().shuffles().stream())
-        .anyMatch(sample -> sample.values().stream().anyMatch(HotKey::hashed));
-  }
-
-  /** Whether the job has put this hash in place of a value. Its looks cannot tell. */
-  boolean isHashed(HotKey key) {
-    return key.hashed();
+    return application().hashesKeys() || hotKeys().stream().anyMatch(HotKey::hashed);
   }
 
   /** Those in the job's facts, which the event log need not have. */

@@ -94,6 +94,38 @@ class PrivacyTest {
   }
 
   @Test
+  void theSettingInTheLogWinsOverShowKeysWithoutThePlugin() throws IOException {
+    sample("email", ADDRESS, false);
+    Path log = dir.resolve("events/app-1");
+    Files.writeString(
+        log,
+        new String(
+                new Events()
+                    .event(
+                        "EnvironmentUpdate",
+                        "'Spark Properties':{'spark.evenkeel.hashKeys':'true'}")
+                    .take(),
+                UTF_8)
+            + Files.readString(log));
+
+    assertThat(metrics(Privacy.Level.SHOW_KEYS))
+        .contains("email " + HASH.of(ADDRESS), "job_error")
+        .doesNotContain("example.org");
+  }
+
+  @Test
+  void aHashInTheFactsIsNotHashedAgain() throws IOException {
+    sample("user_id", "7", false);
+    Files.writeString(
+        dir.resolve("facts.json"),
+        Json.write(
+            Map.of("hot_keys", List.of(new HotKey("email", HASH.of(ADDRESS), 4, 0.4, true)))));
+
+    assertThat(metrics(Privacy.Level.DEFAULT))
+        .contains("key=\"" + HASH.of(ADDRESS), "user_id " + HASH.of("7"));
+  }
+
+  @Test
   void hashKeysHidesASmallNumberAndTheFactsValuesInTheHistoryToo() throws IOException {
     sample("user_id", "7", false);
     String phone = "491701234567";
