@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A user's query runs on Comet only where both engines give the same rows. */
 class NativeQueryTest {
   private static final String HOT_JOIN =
-      "SELECT /*+ MERGE(a) */ a.date, count(*) n, max(a.i + b.tiny) x FROM t a JOIN t b ON if(a.i %"
-          + " 5 = 0, a.i, 1) = b.i GROUP BY a.date";
+      "SELECT /*+ MERGE(a) */ a.date, count(*) n, max(a.i + b.tiny) x FROM t a JOIN t b ON if(a.k ="
+          + " 0, a.i, 1) = b.i GROUP BY a.date";
 
   @TempDir static Path dir;
 

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Runs the user's job in the foreground: its input, output and signals pass through. */
@@ -17,17 +18,20 @@ public final class JobProcess {
   /** How much of the end of each stream is kept, to find the job's last error in. */
   private static final int TAIL_BYTES = 128 << 10;
 
+  private final CompletableFuture<Process> started = new CompletableFuture<>();
   private final Process process;
   private final List<Relay> relays;
   private volatile boolean signalled;
 
   public JobProcess(ProcessBuilder job, OutputStream out, OutputStream err) throws IOException {
+    // First, or a signal that came as the job started would end only Evenkeel, and leave the job.
+    List.of("INT", "TERM", "HUP").forEach(this::forward);
     process = job.redirectInput(ProcessBuilder.Redirect.INHERIT).start();
+    started.complete(process);
     // Spark passes a Python traceback to its standard output, and it is the last word.
     relays =
         List.of(new Relay(process.getErrorStream(), err), new Relay(process.getInputStream(), out));
     relays.forEach(Thread::start);
-    List.of("INT", "TERM", "HUP").forEach(this::forward);
   }
 
   /** Waits for the job, and returns how it ended. */
@@ -44,11 +48,12 @@ public final class JobProcess {
   private void forward(String name) {
     InvocationHandler onSignal =
         (proxy, method, arguments) -> {
-          if (!process.isAlive()) {
-            Runtime.getRuntime().exit(process.exitValue());
+          Process job = started.join();
+          if (!job.isAlive()) {
+            Runtime.getRuntime().exit(job.exitValue());
           }
           signalled = true;
-          new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + process.pid()).start();
+          new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + job.pid()).start();
           return null;
         };
     try {
