@@ -85,7 +85,7 @@ final class SubmitCommand implements Callable<Integer> {
       names = "--hash-keys",
       description =
           "Put a hash in place of each hot value, before it leaves the driver. The hash's secret is"
-              + " EVENKEEL_HASH_SECRET.")
+              + " EVENKEEL_HASH_SECRET, or else random for the run.")
   private boolean hashKeys;
 
   @Option(

@@ -65,9 +65,9 @@ public final class Measure {
     return (kind == Kind.AVG ? functions.avg(value) : over(value)).as(name);
   }
 
-  /** The first stage's columns. An average is kept as a sum and a count. */
+  /** The first stage's columns. A sum comes with a count, which tells no rows from an overflow. */
   List<Column> partial(DataType result) {
-    if (kind != Kind.AVG) {
+    if (kind != Kind.AVG && kind != Kind.SUM) {
       return List.of(over(value).as(name));
     }
     Column summand = result.equals(DataTypes.DoubleType) ? value.cast(result) : value;
@@ -80,11 +80,17 @@ public final class Measure {
     Column merged =
         switch (kind) {
           case ROWS, COUNT -> coalesce(functions.sum(part), lit(0L));
-          case SUM, MIN, MAX -> over(part);
-          case AVG ->
-              quotient(functions.sum(part), functions.sum(Columns.named(countName())), result);
+          case MIN, MAX -> over(part);
+          case SUM -> total(part);
+          case AVG -> quotient(total(part), functions.sum(Columns.named(countName())), result);
         };
     return merged.cast(result).as(name);
+  }
+
+  /** Without ANSI mode a decimal sum that overflows is null, which a second sum would pass over. */
+  private Column total(Column part) {
+    Column overflowed = part.isNull().and(Columns.named(countName()).gt(0));
+    return when(functions.not(functions.bool_or(overflowed)), functions.sum(part));
   }
 
   private Column over(Column column) {
@@ -103,7 +109,7 @@ public final class Measure {
       UDF2<BigDecimal, Long, BigDecimal> divide =
           (total, n) -> total.divide(BigDecimal.valueOf(n), scale, RoundingMode.HALF_UP);
       return when(
-          count.gt(0),
+          sum.isNotNull(),
           functions
               .udf(divide, result)
               .apply(coalesce(sum, lit(0)), functions.greatest(count, lit(1L))));

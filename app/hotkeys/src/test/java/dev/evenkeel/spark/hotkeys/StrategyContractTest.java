@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.spark.session.Columns;
+import dev.evenkeel.spark.session.Overrides;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -123,6 +125,25 @@ class StrategyContractTest {
         assertThat(rows(plan.rows())).as("%s", strategy).isEqualTo(expected);
         assertThat(plan.rows().queryExecution().analyzed().toString().contains(Salts.COLUMN))
             .isEqualTo(strategy == Strategy.SALT || strategy == Strategy.ISOLATE);
+      }
+    }
+  }
+
+  @Test
+  void aSumThatOverflowsWithoutAnsiIsNullUnderEveryStrategy() {
+    Dataset<Row> facts =
+        spark
+            .range(0, 2000, 1, 2)
+            .selectExpr(
+                "7 AS a", "cast(if(id < 20, repeat('9', 38), '1') AS DECIMAL(38, 0)) AS amount");
+    try (Overrides lenient = new Overrides(spark).set("spark.sql.ansi.enabled", false)) {
+      for (Strategy strategy : Strategy.values()) {
+        try (SafePlan plan =
+            SafeAggregate.of(facts, "a")
+                .strategy(strategy)
+                .plan(Measure.sum(col("amount"), "total"), Measure.avg(col("amount"), "mean"))) {
+          assertThat(rows(plan.rows())).as("%s", strategy).containsExactly("[7,null,null]");
+        }
       }
     }
   }
