@@ -41,6 +41,11 @@ public final class FileNames {
     return TABLE.matcher(name).matches();
   }
 
+  /** Whether it is a marker, a backup or a file that is still being written, and so not data. */
+  public static boolean isSetAside(String name) {
+    return isMarker(name) || isBackup(name) || isUnfinished(name);
+  }
+
   static boolean isBackup(String name) {
     return BACKUP.matcher(name).matches();
   }

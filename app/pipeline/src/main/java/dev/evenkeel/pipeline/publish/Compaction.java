@@ -3,16 +3,22 @@ package dev.evenkeel.pipeline.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.Size;
 import dev.evenkeel.spark.session.Overrides;
+import dev.evenkeel.storage.Location;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -25,6 +31,9 @@ public final class Compaction {
   private final Output output;
   private final Period period;
   private final long targetBytes;
+
+  /** For each day that was left alone, the file that another writer changed. */
+  private final SortedMap<LocalDate, Location> changed = new TreeMap<>();
 
   /** A day's files, and how many it needs. */
   public record Day(LocalDate day, int files, long bytes, int filesAfter) {
@@ -47,9 +56,13 @@ public final class Compaction {
     return output.layout().partitions(period).stream().map(this::measure).toList();
   }
 
-  /** Compacts the days that need it. Spark is asked for only if one does. */
+  /**
+   * Compacts the days that need it. Spark is asked for only if one does. Fails at the end if a day
+   * had to be left alone.
+   */
   public List<Day> run(Supplier<SparkSession> spark, Progress progress) throws IOException {
     List<Day> days = new ArrayList<>();
+    changed.clear();
     for (Day planned : plan()) {
       Period day = Period.of(planned.day());
       if (!planned.isNeeded() && !output.hasRemains(day)) {
@@ -61,14 +74,44 @@ public final class Compaction {
         // Listed again, since a run may have replaced the day before the lock was free.
         for (Layout.Partition partition : output.layout().partitions(day)) {
           Day now = measure(partition);
-          days.add(now.isNeeded() ? rewrite(partition, now, workspace, spark.get()) : now);
+          days.add(now.isNeeded() ? compact(partition, now, workspace, spark.get()) : now);
         }
       }
+    }
+    if (!changed.isEmpty()) {
+      throw Failure.check(
+          "Another writer changed "
+              + changed.get(changed.firstKey())
+              + " during the compaction, so nothing was changed for "
+              + Figures.shorten(
+                  changed.keySet().stream().map(Object::toString).collect(Collectors.joining(", ")),
+                  400)
+              + ". Any other days have been compacted. Run it again when that writer has"
+              + " finished.");
     }
     return days;
   }
 
-  private Day rewrite(Layout.Partition partition, Day day, Workspace workspace, SparkSession spark)
+  private Day compact(Layout.Partition partition, Day day, Workspace workspace, SparkSession spark)
+      throws IOException {
+    List<FileStatus> files;
+    try {
+      files = rewrite(partition, day, workspace, spark);
+    } catch (Exception e) {
+      // A file that changes while it is read fails in many ways.
+      Optional<Location> file = partition.changedFile();
+      if (file.isEmpty()) {
+        throw e;
+      }
+      changed.put(day.day(), file.get());
+      return day;
+    }
+    partition.swap(workspace, files).ifPresent(file -> changed.put(day.day(), file));
+    return new Day(day.day(), day.files(), day.bytes(), files.size());
+  }
+
+  private List<FileStatus> rewrite(
+      Layout.Partition partition, Day day, Workspace workspace, SparkSession spark)
       throws IOException {
     // Otherwise timestamps in nanoseconds would be rewritten as plain numbers.
     try (Overrides settings =
@@ -94,9 +137,7 @@ public final class Compaction {
                 + after
                 + ", so they were left as they are. Stop whatever else writes there.");
       }
-      List<FileStatus> files = requireNonNull(written.files().get(day.day()));
-      partition.swap(workspace, files);
-      return new Day(day.day(), day.files(), day.bytes(), files.size());
+      return requireNonNull(written.files().get(day.day()));
     }
   }
 

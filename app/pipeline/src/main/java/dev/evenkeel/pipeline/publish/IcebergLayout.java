@@ -290,7 +290,7 @@ final class IcebergLayout implements Layout {
     }
 
     @Override
-    public void swap(Workspace workspace, List<FileStatus> compacted) {
+    public Optional<Location> swap(Workspace workspace, List<FileStatus> compacted) {
       layout.commit(
           workspace,
           () -> {
@@ -299,6 +299,7 @@ final class IcebergLayout implements Layout {
             compacted.forEach(file -> rewrite.addFile(describe(table, day, file)));
             rewrite.commit();
           });
+      return Optional.empty();
     }
   }
 }

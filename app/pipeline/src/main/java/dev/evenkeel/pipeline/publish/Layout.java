@@ -62,7 +62,12 @@ interface Layout extends Closeable {
 
     Dataset<Row> read(SparkSession spark);
 
-    /** Puts files with the same rows in their place. */
-    void swap(Workspace workspace, List<FileStatus> files) throws IOException;
+    /** One that another writer has changed or removed since. A table's log allows neither. */
+    default Optional<Location> changedFile() throws IOException {
+      return Optional.empty();
+    }
+
+    /** Puts files with the same rows in their place, or returns the one that has changed. */
+    Optional<Location> swap(Workspace workspace, List<FileStatus> files) throws IOException;
   }
 }

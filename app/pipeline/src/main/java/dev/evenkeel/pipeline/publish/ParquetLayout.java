@@ -4,6 +4,7 @@ import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport;
+import dev.evenkeel.pipeline.input.FileNames;
 import dev.evenkeel.storage.Location;
 import dev.evenkeel.storage.Parallel;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -20,7 +22,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,14 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder for each date. Files move over fixed names, so a one-file day is always whole. */
 record ParquetLayout(Location output, String column, OutputMetadata outputMetadata)
     implements Layout {
-  private static final String SWAP = "swap.json";
   private static final String SCHEMA = "schema.json";
-
-  /**
-   * A compaction's decision, stored before its first change. It has no input to start again from,
-   * so whoever finds this finishes it.
-   */
-  record Swap(LocalDate day, String folder, List<String> staged, List<String> replaced) {}
 
   @Override
   public Staging staging(Location workspace) {
@@ -119,24 +113,16 @@ record ParquetLayout(Location output, String column, OutputMetadata outputMetada
 
   @Override
   public void settle(Workspace workspace, Location remains) throws IOException {
-    Optional<Swap> found = OutputMetadata.read(remains.resolve(SWAP), Swap.class);
-    if (found.isEmpty()) {
-      return;
+    Optional<Swap> found = OutputMetadata.read(remains.resolve(Swap.FILE), Swap.class);
+    if (found.isPresent()) {
+      finish(found.get(), workspace, remains);
     }
-    Swap swap = found.get();
-    Location folder = output.resolve(swap.folder());
+  }
+
+  private Optional<Location> finish(Swap swap, Workspace workspace, Location remains)
+      throws IOException {
     Location mark = outputMetadata.resolve("incomplete/" + swap.day() + "_compacting");
-    workspace.write(mark, "");
-    for (int i = 0; i < swap.staged().size(); i++) {
-      Location file = remains.resolve(swap.folder()).resolve(swap.staged().get(i));
-      if (file.status().isPresent()) {
-        workspace.step("replacing " + swap.day());
-        file.moveOver(folder.resolve(part(i)));
-      }
-    }
-    deleteSurplus(workspace, folder, swap.replaced(), swap.staged().size());
-    mark.delete();
-    remains.resolve(SWAP).delete();
+    return new Swapping(swap, workspace, output, remains, mark).finish();
   }
 
   private static void deleteSurplus(
@@ -158,6 +144,7 @@ record ParquetLayout(Location output, String column, OutputMetadata outputMetada
       List<FileStatus> files =
           folder(day).list().stream()
               .filter(file -> !Location.hidden(file.getPath().getName()))
+              .filter(file -> !FileNames.isSetAside(file.getPath().getName()))
               .toList();
       if (files.stream().anyMatch(FileStatus::isDirectory)) {
         throw Failure.input(
@@ -191,7 +178,7 @@ record ParquetLayout(Location output, String column, OutputMetadata outputMetada
     return output.resolve(column + "=" + day);
   }
 
-  private static String part(int number) {
+  static String part(int number) {
     return String.format(Locale.ROOT, "part-%05d.parquet", number);
   }
 
@@ -219,20 +206,23 @@ record ParquetLayout(Location output, String column, OutputMetadata outputMetada
     }
 
     @Override
-    public void swap(Workspace workspace, List<FileStatus> compacted) throws IOException {
+    public Optional<Location> changedFile() throws IOException {
       Location folder = layout.folder(day);
-      // Hadoop's checksum of an old file would make its readers refuse the new one of that name.
-      List<String> replaced =
-          Stream.concat(
-                  names(files).stream(),
-                  names(folder.list()).stream().filter(name -> name.matches("\\..*\\.crc")))
-              .toList();
+      Map<String, String> present = Swap.editionsOf(folder.list());
+      return Swap.editionsOf(files).entrySet().stream()
+          .filter(read -> !read.getValue().equals(present.get(read.getKey())))
+          .map(read -> folder.resolve(read.getKey()))
+          .findFirst();
+    }
+
+    @Override
+    public Optional<Location> swap(Workspace workspace, List<FileStatus> compacted)
+        throws IOException {
+      Location folder = layout.folder(day);
       workspace.step("deciding to replace " + day);
-      workspace
-          .folder()
-          .resolve(SWAP)
-          .write(Json.write(new Swap(day, folder.name(), names(compacted), replaced)));
-      layout.settle(workspace, workspace.folder());
+      Swap swap = Swap.of(day, folder.name(), files, folder.list(), compacted);
+      workspace.folder().resolve(Swap.FILE).write(Json.write(swap));
+      return layout.finish(swap, workspace, workspace.folder());
     }
   }
 }
