@@ -38,9 +38,16 @@ final class InputFlags {
               + " be repeated.")
   private Map<String, String> columnTypes = new LinkedHashMap<>();
 
+  @Option(
+      names = "--keep-total-like-rows",
+      description =
+          "Read a CSV row as data if it can be a row of totals or a real one, such as that of a"
+              + " shop named Total. Default: stop, and name the row.")
+  private boolean keepTotalLikeRows;
+
   ReadOptions options(Limits limits) {
     Map<String, Field.Type> types = new LinkedHashMap<>();
     columnTypes.forEach((column, type) -> types.put(column, Field.Type.parse(type)));
-    return new ReadOptions(order, dateColumns, types, limits.minRows() == 0);
+    return new ReadOptions(order, dateColumns, types, limits.minRows() == 0, keepTotalLikeRows);
   }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A CSV file that is cut among tasks gives the rows that were written to it. */
@@ -55,6 +56,31 @@ class CsvSplittingTest {
   void aRefusalNamesTheLineOfTheWholeFile() throws IOException {
     run("id,note\n" + "1,\"two\nlines\"\n".repeat(300) + "2,too,many\n" + "3,x\n".repeat(50))
         .failed(3, "602");
+  }
+
+  @Test
+  void aRowOfTotalsIsFoundAtTheEndOfTheLastPart() throws IOException {
+    String rows = "shop,day,amount\n" + "a,2024-01-15,2.5\n".repeat(400);
+    run(rows + ",,1000\n").failed(3, "Line 402 of", "(,,1000) may be a row of totals");
+    assertThat(run(rows + "\nTotal,,1000\nSource: finance\n").succeeded().out())
+        .containsOnlyOnce("only line 403, a row of totals, and the notes on line 404");
+    assertThat(Duck.query("SELECT count(*), sum(amount) FROM " + Duck.table(dir.resolve("out"))))
+        .containsExactly("400|1000.0");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      value = {"\"3\\\", x\" > 3\", x", "\"C:\\\" > C:\\"})
+  void aBackslashFarDownIsReadAsInASmallFile(String written, String value) throws IOException {
+    run("id,note\n" + "1,x\n".repeat(900) + "2," + written + "\n" + "3,\"y\"\n".repeat(90))
+        .succeeded();
+    assertThat(
+            Duck.query(
+                "SELECT note, count(*) FROM "
+                    + Duck.table(dir.resolve("out"))
+                    + " GROUP BY id, note ORDER BY id"))
+        .containsExactly("x|900", value + "|1", "y|90");
   }
 
   /** A long one has no separators, with which it would be taken for rows after a stray quote. */

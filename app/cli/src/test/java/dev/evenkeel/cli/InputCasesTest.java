@@ -96,6 +96,38 @@ class InputCasesTest {
     assertThat(column("id")).containsExactly("android", "ios", "paid", "web");
   }
 
+  @Test
+  void aRowOfTotalsIsLeftOutAndMentioned() throws IOException {
+    assertThat(sql("total-row/q.sql", "t=t.csv", DAY).succeeded().out())
+        .contains("t.csv: only line 5, a row of totals");
+    assertThat(column("total")).containsExactly("129");
+    assertThat(report().get("rows_read").asInt()).isEqualTo(3);
+  }
+
+  @Test
+  void aBackslashMayEscapeAQuote() {
+    sql("backslash-quotes/q.sql", "t=t.csv", DAY).succeeded();
+    assertThat(column("item, amount"))
+        .containsExactly("pipe 3\", steel|9", "plain|20", "the \"big\" one|100");
+  }
+
+  @Test
+  void aQueryThatFailsOnACellNamesItsPlace() throws IOException {
+    Path file = Files.writeString(dir.resolve("t.csv"), "n,amount\n1,9.5\n2,#DIV/0!\n3,20\n");
+    Files.writeString(dir.resolve("q.sql"), "SELECT :period_start date, sum(amount) s FROM t");
+    sql(dir + "/q.sql", "t=t.csv", DAY)
+        .failed(3, "In " + file + ", amount '#DIV/0!' on line 3 is not a number");
+  }
+
+  @Test
+  void aHeaderAloneIsSaidToHaveNoRows() throws IOException {
+    Path file = Files.writeString(dir.resolve("t.csv"), "date,amount\r\n,\r\n");
+    Files.writeString(dir.resolve("q.sql"), "SELECT date, sum(amount) s FROM t GROUP BY date");
+    sql(dir + "/q.sql", "t=t.csv", DAY).failed(4, file + " has a header and no rows");
+    assertThat(sql(dir + "/q.sql", "t=t.csv", DAY, "--min-rows", 0).succeeded().out())
+        .contains("0 rows");
+  }
+
   private Call revenue(String name, String input, String period, Object... more) {
     Path own = CASES.resolve(name);
     return run(

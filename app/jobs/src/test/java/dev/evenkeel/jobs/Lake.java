@@ -11,8 +11,10 @@ import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.pipeline.input.DateOrder;
 import dev.evenkeel.pipeline.input.Field;
+import dev.evenkeel.pipeline.input.InputTable;
 import dev.evenkeel.pipeline.input.ReadOptions;
 import dev.evenkeel.pipeline.input.Refusals;
+import dev.evenkeel.pipeline.input.StrayCells;
 import dev.evenkeel.pipeline.publish.Result;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
@@ -52,6 +54,8 @@ final class Lake {
   private List<String> dateColumns = List.of();
   private Map<String, Field.Type> types = Map.of();
   private boolean allowsEmpty;
+  private List<InputTable> queried = List.of();
+  private boolean keepsTotalLikeRows;
 
   Lake(Path dir) {
     this.dir = dir;
@@ -87,6 +91,11 @@ final class Lake {
 
   Lake allowingEmpty() {
     allowsEmpty = true;
+    return this;
+  }
+
+  Lake keepingTotalLikeRows() {
+    keepsTotalLikeRows = true;
     return this;
   }
 
@@ -139,7 +148,7 @@ final class Lake {
             new JobContext(
                 Period.parse(period),
                 Strategy.AUTO,
-                new ReadOptions(order, dateColumns, types, allowsEmpty),
+                new ReadOptions(order, dateColumns, types, allowsEmpty, keepsTotalLikeRows),
                 StorageSettings.withoutSpark()));
   }
 
@@ -175,14 +184,16 @@ final class Lake {
                 Stream.of("--query=" + dir + "/q.sql", "--partition-by=date"),
                 named.map(table -> "--table=" + table.replaceFirst("=", "=" + dir + "/")))
             .toArray(String[]::new);
-    try (Transformed result =
-        open(new SqlDefinition(), "2024-01-15", args).transform(spark(), Strategy.NONE)) {
+    Job job = open(new SqlDefinition(), "2024-01-15", args);
+    queried = job.tables();
+    try (Transformed result = job.transform(spark(), Strategy.NONE)) {
       return ((Result.Distributed) result.rows()).rows();
     }
   }
 
   List<String> sql(String sql, String... tables) {
     return explained(
+        () -> queried,
         () ->
             query(sql, tables).collectAsList().stream()
                 .map(row -> row.mkString("|"))
@@ -191,15 +202,19 @@ final class Lake {
   }
 
   static List<Row> rows(Job job) {
-    return explained(() -> ((Result.Held) job.transform(spark(), Strategy.AUTO).rows()).rows());
+    return explained(
+        job::tables, () -> ((Result.Held) job.transform(spark(), Strategy.AUTO).rows()).rows());
   }
 
   /** Takes a refusal out of Spark's wrappers, as a run does. */
-  private static <T> T explained(Supplier<T> work) {
+  private static <T> T explained(Supplier<List<InputTable>> tables, Supplier<T> work) {
     try {
       return work.get();
     } catch (Exception e) {
-      throw Failure.within(e).or(() -> Refusals.within(e)).orElseThrow(() -> new AssertionError(e));
+      throw StrayCells.within(e, tables.get())
+          .or(() -> Failure.within(e))
+          .or(() -> Refusals.within(e))
+          .orElseThrow(() -> new AssertionError(e));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.evenkeel.jobs.sql;
 
+import static org.apache.spark.sql.functions.lit;
+
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
@@ -47,10 +49,10 @@ record Query(Location file, String text) {
 
   /** The query's rows for a period, with the partition column as a date. Runs nothing yet. */
   Dataset<Row> bind(SparkSession spark, Period period, String partitionBy) {
-    Dataset<Row> rows;
+    Dataset<Row> bound;
     try {
       requireQuery(spark);
-      rows =
+      bound =
           spark.sql(
               text,
               Map.<String, Object>of("period_start", period.start(), "period_end", period.end()));
@@ -60,6 +62,7 @@ record Query(Location file, String text) {
               "Spark refused " + file + ": " + Secrets.redact(refused.getSimpleMessage()))
           : Failure.within(e).orElseGet(() -> Failure.call("Spark refused " + file, e));
     }
+    Dataset<Row> rows = withTypes(bound, partitionBy);
     StructField date =
         Stream.of(rows.schema().fields())
             .filter(field -> field.name().equalsIgnoreCase(partitionBy))
@@ -88,6 +91,20 @@ record Query(Location file, String text) {
               + Figures.shorten(String.join(", ", rows.columns()), 300));
     }
     return rows.withColumnRenamed(date.name(), partitionBy);
+  }
+
+  /** The columns of a CSV file without rows have no type, and no format can store such a one. */
+  private static Dataset<Row> withTypes(Dataset<Row> rows, String partitionBy) {
+    Dataset<Row> typed = rows;
+    for (StructField field : rows.schema().fields()) {
+      if (field.dataType().equals(DataTypes.NullType)) {
+        boolean isDate = field.name().equalsIgnoreCase(partitionBy);
+        typed =
+            typed.withColumn(
+                field.name(), lit(null).cast(isDate ? DataTypes.DateType : DataTypes.StringType));
+      }
+    }
+    return typed;
   }
 
   /** Spark would carry out a statement such as INSERT or a script at once, past every check. */

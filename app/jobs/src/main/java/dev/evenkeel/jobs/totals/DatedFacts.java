@@ -162,7 +162,7 @@ final class DatedFacts {
   }
 
   private Dataset<Row> scan(SparkSession spark, List<Source> sources, List<Field> wanted) {
-    return Scan.of(spark, sources, wanted, table.options().dateOrder());
+    return Scan.of(spark, sources, wanted, table);
   }
 
   /** The fields that are read from the files, the date columns among them. */

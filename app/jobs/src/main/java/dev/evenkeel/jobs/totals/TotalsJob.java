@@ -85,7 +85,7 @@ final class TotalsJob implements Job {
   public Transformed transform(SparkSession spark, Strategy strategy) {
     Dataset<Row> rows = datedFacts.read(spark);
     Dataset<Row> attributes =
-        Scan.of(spark, dimension.sources(), dimensionFields(key), dimension.options().dateOrder())
+        Scan.of(spark, dimension.sources(), dimensionFields(key), dimension)
             .select(col(job.key()), col(job.attribute()), lit(true).as(Totals.MATCHED));
     HotKeys frequent = HotKeys.find(rows, job.key());
     AttributeCodes codes = AttributeCodes.find(attributes, job.attribute(), frequent.rows());

@@ -13,7 +13,6 @@ import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
 import dev.evenkeel.model.Period;
-import dev.evenkeel.pipeline.input.DateOrder;
 import dev.evenkeel.pipeline.input.Field;
 import dev.evenkeel.pipeline.input.Scan;
 import dev.evenkeel.pipeline.input.Source;
@@ -42,7 +41,7 @@ final class Trips {
   private Trips() {}
 
   /** The trips, with their pickup times or, where that is quicker to read, only the days. */
-  static Dataset<Row> read(SparkSession spark, TripFiles files, DateOrder order) {
+  static Dataset<Row> read(SparkSession spark, TripFiles files) {
     Field time = TripFiles.FIELDS.get(0);
     boolean storedAsTimes =
         files.sources().stream().allMatch(source -> source.file().isParquet())
@@ -53,7 +52,7 @@ final class Trips {
         TripFiles.FIELDS.stream()
             .map(field -> storedAsTimes && field.equals(time) ? time.as(Field.Type.DATE) : field)
             .toList(),
-        order);
+        files.table());
   }
 
   /**

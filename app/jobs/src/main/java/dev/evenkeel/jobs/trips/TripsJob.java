@@ -7,7 +7,6 @@ import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.pipeline.input.DataFile;
-import dev.evenkeel.pipeline.input.DateOrder;
 import dev.evenkeel.pipeline.input.InputTable;
 import dev.evenkeel.pipeline.input.NativeReading;
 import dev.evenkeel.pipeline.input.Scan;
@@ -39,7 +38,6 @@ public final class TripsJob implements Job {
   private static final String NEGATIVE_FARES = "negative_fare_total";
 
   private final Period period;
-  private final DateOrder dateOrder;
   private final Set<Rule> dropping = EnumSet.noneOf(Rule.class);
   private final Location input;
   private final ZoneLookup lookup;
@@ -49,7 +47,6 @@ public final class TripsJob implements Job {
 
   TripsJob(TripsOptions options, JobContext context) {
     period = context.period();
-    dateOrder = context.readOptions().dateOrder();
     context.readOptions().requireTypesAmong(List.of());
     Stream.of(Rule.values())
         .filter(rule -> !rule.isFlag() || options.drop().contains(rule))
@@ -101,7 +98,7 @@ public final class TripsJob implements Job {
   @Override
   public Transformed transform(SparkSession spark, Strategy strategy) {
     Dataset<Row> zones = lookup.toDataset(spark);
-    Dataset<Row> measured = Trips.measure(Trips.read(spark, files, dateOrder), period);
+    Dataset<Row> measured = Trips.measure(Trips.read(spark, files), period);
     if (strategy == Strategy.AUTO || strategy == Strategy.BROADCAST) {
       return tally(
           Trips.aggregate(measured, period).join(broadcast(zones), "pickup_zone", "left"),
@@ -123,7 +120,9 @@ public final class TripsJob implements Job {
   /** The trips that no rule drops. */
   Dataset<Row> kept(SparkSession spark) {
     return Trips.kept(
-        judged(Trips.measure(Scan.of(spark, files.sources(), TripFiles.FIELDS, dateOrder), period)),
+        judged(
+            Trips.measure(
+                Scan.of(spark, files.sources(), TripFiles.FIELDS, files.table()), period)),
         dropping);
   }
 

@@ -1,6 +1,6 @@
 package dev.evenkeel.pipeline.input;
 
-import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import dev.evenkeel.pipeline.input.totals.RowShape;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -8,12 +8,16 @@ import java.util.function.Predicate;
  * The row that the parser is at. Making a string of every cell would take most of a scan's time, so
  * it keeps only the first cell and the wanted ones, and all those of what may be a header.
  */
-final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
+final class CsvCells implements CsvParser.Cells {
   private final char separator;
   private final Predicate<String> startsHeader;
   private final Needless needless;
   private final boolean[] wanted;
   private final String[] cells;
+  private final RowShape shape;
+  private long line;
+  private int count;
+  private boolean quotedBackslash;
   private boolean mayBeHeader;
   private boolean filled;
   private boolean overfull;
@@ -33,17 +37,26 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
     cells = new String[layout.header().size()];
     wanted = new boolean[cells.length];
     layout.positions().forEach(position -> wanted[position] = true);
+    shape = new RowShape(wanted, separator);
   }
 
   @Override
-  protected void handleBegin(long line) {
+  public void begin(long line) {
+    this.line = line;
+    count = 0;
+    shape.clear();
+    quotedBackslash = false;
     filled = false;
     overfull = false;
     swallowsRows = false;
   }
 
   @Override
-  protected void handleField(int index, char[] text, int from, int length, boolean quoted) {
+  public void add(int index, char[] text, int from, int length, boolean quoted) {
+    count = index + 1;
+    if (index < cells.length) {
+      shape.set(index, text, from, length);
+    }
     if (index == 0) {
       cells[0] = new String(text, from, length);
       mayBeHeader = startsHeader.test(cells[0]);
@@ -56,7 +69,9 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
               : new String(text, from, length);
     }
     filled = filled || !isBlank(text, from, length);
-    swallowsRows |= quoted && holdsRows(text, from, length);
+    if (quoted) {
+      lookInsideQuotes(text, from, length);
+    }
   }
 
   private static boolean isBlank(char[] text, int from, int length) {
@@ -68,27 +83,31 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
     return true;
   }
 
-  private boolean holdsRows(char[] text, int from, int length) {
+  private void lookInsideQuotes(char[] text, int from, int length) {
     boolean lineBreak = false;
     int separators = 0;
     for (int i = from; i < from + length; i++) {
       lineBreak |= text[i] == '\n' || text[i] == '\r';
       separators += text[i] == separator ? 1 : 0;
+      quotedBackslash |= text[i] == '\\';
     }
-    return lineBreak && separators >= cells.length - 1;
+    swallowsRows |= lineBreak && separators >= cells.length - 1;
   }
 
-  @Override
-  protected CsvCells buildRecord() {
-    return this;
+  RowShape shape() {
+    return shape;
+  }
+
+  boolean hasQuotedBackslash() {
+    return quotedBackslash;
   }
 
   long line() {
-    return getStartingLineNumber();
+    return line;
   }
 
   int count() {
-    return getFieldCount();
+    return count;
   }
 
   /** The first cell or a wanted one, which is empty if the row ends before it. */

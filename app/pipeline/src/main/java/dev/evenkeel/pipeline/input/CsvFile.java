@@ -7,9 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 
-/** A delimited text file, plain or compressed, whose separator and header have been found. */
+/**
+ * A delimited text file, plain or compressed, whose separator and header have been found.
+ *
+ * @param hasRows false if nothing but blank lines follows the header
+ */
 public record CsvFile(
-    Location location, FileStatus status, char separator, long headerLine, List<String> columns)
+    Location location,
+    FileStatus status,
+    char separator,
+    long headerLine,
+    List<String> columns,
+    boolean hasRows)
     implements DataFile {
   /** Its address, as executors know it. */
   String path() {
@@ -26,11 +35,13 @@ public record CsvFile(
   }
 
   /**
-   * Reads a small table whole, without Spark. Refuses a misshapen row, and more rows than given.
+   * Reads a small table whole, without Spark. Refuses a misshapen row, and more rows than given. A
+   * row that may or may not be a total is for the caller to judge.
    */
   public List<CsvRow> rows(List<Field> fields, int maxRows) {
     List<CsvRow> rows = new ArrayList<>();
-    try (CsvRecords records = new CsvRecords(location, layout(fields), CsvPart.WHOLE)) {
+    TotalsFilter.Rules rules = new TotalsFilter.Rules(true, null);
+    try (CsvRecords records = new CsvRecords(location, layout(fields), CsvPart.WHOLE, rules)) {
       for (CsvRow row = records.next(); row != null; row = records.next()) {
         records.requireFitting(row);
         if (rows.size() == maxRows) {

@@ -1,8 +1,6 @@
 package dev.evenkeel.pipeline.input;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.storage.Location;
@@ -10,7 +8,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 
@@ -29,19 +29,8 @@ final class CsvHeader {
       throws IOException {
     List<CsvFile> rows = new ArrayList<>();
     for (char separator : SEPARATORS) {
-      try (CsvReader<CsvRecord> reader =
-          CsvRecords.parser(separator).ofCsvRecord(new ByteArrayInputStream(head))) {
-        reader.stream()
-            .limit(HEAD_ROWS)
-            .forEach(
-                row ->
-                    rows.add(
-                        new CsvFile(
-                            location,
-                            status,
-                            separator,
-                            row.getStartingLineNumber(),
-                            row.getFields().stream().map(String::strip).toList())));
+      try {
+        rows.addAll(firstRows(location, status, head, separator));
       } catch (CsvParseException e) {
         throw Failure.input(location + " is neither Parquet, CSV nor JSON lines", e);
       }
@@ -61,6 +50,47 @@ final class CsvHeader {
       refuseRowsAbove(best, rows);
     }
     return best;
+  }
+
+  /** Each row as the file would be if that were its header. Empty lines are left out. */
+  private static List<CsvFile> firstRows(
+      Location location, FileStatus status, byte[] head, char separator) throws IOException {
+    CsvQuoting.Bytes bytes = () -> new ByteArrayInputStream(head);
+    CsvParser.Texts row = new CsvParser.Texts();
+    Map<Long, List<String>> rows = new LinkedHashMap<>();
+    long lastFilled = 0;
+    boolean escaped = CsvQuoting.of(location.name(), bytes, separator) == CsvQuoting.BACKSLASH;
+    try (CsvParser parser =
+        escaped
+            ? CsvQuoting.BACKSLASH.parser(bytes.open(), separator, row)
+            : new StandardCsvParser(
+                StandardCsvParser.settings(separator, false).allowUnclosedQuote(true),
+                bytes.open(),
+                row)) {
+      while (rows.size() < HEAD_ROWS && parser.next()) {
+        if (!row.cells().equals(List.of(""))) {
+          rows.put(row.line(), row.cells().stream().map(String::strip).toList());
+        }
+        lastFilled = row.cells().stream().allMatch(String::isBlank) ? lastFilled : row.line();
+      }
+    } catch (CsvParseException e) {
+      // The head may end inside quotes. Any other fault is met again when the rows are read.
+      if (!escaped) {
+        throw e;
+      }
+    }
+    long end = rows.size() == HEAD_ROWS || head.length == HEAD_BYTES ? Long.MAX_VALUE : lastFilled;
+    return rows.entrySet().stream()
+        .map(
+            found ->
+                new CsvFile(
+                    location,
+                    status,
+                    separator,
+                    found.getKey(),
+                    found.getValue(),
+                    found.getKey() < end))
+        .toList();
   }
 
   private static long named(CsvFile row, List<Field> fields) {

@@ -2,6 +2,7 @@ package dev.evenkeel.pipeline.input;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Where the wanted values are in a CSV file.
@@ -26,6 +27,16 @@ record CsvLayout(
         header,
         chosen.stream().map(fields::get).toList(),
         chosen.stream().map(positions::get).toList());
+  }
+
+  /** The same with every column wanted, and no fields. */
+  CsvLayout allColumns() {
+    return new CsvLayout(
+        separator,
+        headerLine,
+        header,
+        List.of(),
+        IntStream.range(0, header.size()).boxed().toList());
   }
 
   String columnOf(int field) {

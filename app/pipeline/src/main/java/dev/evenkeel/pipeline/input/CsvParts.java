@@ -1,5 +1,7 @@
 package dev.evenkeel.pipeline.input;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Size;
 import dev.evenkeel.pipeline.catalyst.SparkInternals;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 
 /** Where large CSV files can be cut, so that several tasks read one file. */
@@ -44,9 +47,34 @@ record CsvParts(Map<String, List<CsvPart>> byPath) implements Serializable {
     for (int i = 0; i < ranges.size(); i++) {
       stretches.computeIfAbsent(ranges.get(i).path, path -> new ArrayList<>()).add(found.get(i));
     }
+    List<Range> escaping =
+        ranges.stream()
+            .filter(range -> range.from == 0)
+            .filter(
+                range ->
+                    requireNonNull(stretches.get(range.path)).stream()
+                        .anyMatch(CsvStretch::hasEscape))
+            .toList();
+    List<CsvQuoting> quotings = FileTasks.map(spark, escaping, CsvParts::quotingOf);
+    Map<String, CsvQuoting> quotingByPath = new HashMap<>();
+    for (int i = 0; i < escaping.size(); i++) {
+      quotingByPath.put(escaping.get(i).path, quotings.get(i));
+    }
     Map<String, List<CsvPart>> parts = new HashMap<>();
-    stretches.forEach((path, all) -> parts.put(path, CsvStretch.parts(all)));
+    stretches.forEach(
+        (path, all) -> {
+          CsvQuoting quoting = quotingByPath.getOrDefault(path, CsvQuoting.PLAIN);
+          // The stretches know where rows begin only if a quote is never escaped by a backslash.
+          if (quoting != CsvQuoting.BACKSLASH) {
+            parts.put(path, CsvStretch.parts(all, quoting == CsvQuoting.DOUBLED));
+          }
+        });
     return new CsvParts(parts);
+  }
+
+  private static CsvQuoting quotingOf(Range range, Configuration conf) throws IOException {
+    Location file = Location.of(range.path, conf);
+    return CsvQuoting.of(file.name(), () -> Compression.open(file), range.separator);
   }
 
   /** In a file of one column, only the row before it tells a repeated header from a value. */
@@ -66,6 +94,8 @@ record CsvParts(Map<String, List<CsvPart>> byPath) implements Serializable {
   Optional<CsvPart> beginningIn(String path, long from, long to) {
     return of(path).stream()
         .filter(part -> part.start() >= from && part.start() < to)
-        .reduce((first, next) -> new CsvPart(first.start(), next.end(), first.linesBefore()));
+        .reduce(
+            (first, next) ->
+                new CsvPart(first.start(), next.end(), first.linesBefore(), first.strict()));
   }
 }

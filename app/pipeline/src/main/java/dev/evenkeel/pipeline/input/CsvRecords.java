@@ -1,87 +1,43 @@
 package dev.evenkeel.pipeline.input;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.storage.Location;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The data rows of a CSV file: those below the header that are neither blank nor a header again.
- */
+/** The data rows of a CSV file: those of its {@link CsvCursor} that are no totals. */
 final class CsvRecords implements AutoCloseable {
-  private static final int MAX_CELL_CHARS = 1 << 20;
-
   private final Location file;
   private final CsvLayout layout;
-  private final long linesBefore;
-  private final CsvReader<CsvCells> reader;
-  private final Iterator<CsvCells> records;
-  private final Set<String> names;
+  private final CsvCursor cursor;
+  private final TotalsFilter totals;
 
-  /** Whether the last row was a single number or date. */
-  private boolean afterValue;
-
-  CsvRecords(Location file, CsvLayout layout, CsvPart part) {
-    this(file, layout, part, CsvCells.Needless.NONE);
+  CsvRecords(Location file, CsvLayout layout, CsvPart part, TotalsFilter.Rules rules) {
+    this(file, layout, part, rules, CsvCells.Needless.NONE);
   }
 
-  CsvRecords(Location file, CsvLayout layout, CsvPart part, CsvCells.Needless needless) {
+  CsvRecords(
+      Location file,
+      CsvLayout layout,
+      CsvPart part,
+      TotalsFilter.Rules rules,
+      CsvCells.Needless needless) {
     this.file = file;
     this.layout = layout;
-    linesBefore = part.linesBefore();
-    names = new HashSet<>(layout.header());
-    try {
-      reader =
-          parser(layout.separator())
-              .allowUnclosedQuote(false)
-              .detectBomHeader(part.start() == 0)
-              .build(
-                  new CsvCells(layout, first -> names.contains(name(first)), needless),
-                  part.open(file));
-    } catch (IOException e) {
-      throw Failure.input("Cannot read " + file, e);
-    }
-    records = reader.iterator();
-  }
-
-  @SuppressWarnings("removal") // The only way for a cell such as "12"x to cost just its own row.
-  static CsvReader.CsvReaderBuilder parser(char separator) {
-    return CsvReader.builder()
-        .fieldSeparator(separator)
-        .detectBomHeader(true)
-        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .allowExtraCharsAfterClosingQuote(true)
-        .allowUnclosedQuote(true)
-        .maxBufferSize(MAX_CELL_CHARS);
+    totals = new TotalsFilter(file, layout, part, rules);
+    cursor = new CsvCursor(file, layout, part, needless);
   }
 
   /** The next row, or null at the end. */
   @Nullable CsvRow next() {
-    try {
-      while (records.hasNext()) {
-        CsvCells record = records.next();
-        long line = linesBefore + record.line();
-        if (line > layout.headerLine() && record.isFilled() && !repeatsHeader(record, line)) {
-          afterValue = record.count() == 1 && CsvHeader.isValue(record.get(0));
-          return row(record, line);
-        }
+    while (cursor.next()) {
+      if (totals.keeps(cursor)) {
+        return row(cursor.cells(), cursor.line());
       }
-      return null;
-    } catch (CsvParseException | UncheckedIOException e) {
-      String counted =
-          linesBefore == 0 ? "" : " (counting lines from the one after line " + linesBefore + ")";
-      throw Failure.input(file + " is cut off or damaged" + counted, e);
     }
+    totals.finish();
+    return null;
   }
 
   private CsvRow row(CsvCells record, long line) {
@@ -125,40 +81,8 @@ final class CsvRecords implements AutoCloseable {
     return quoted ? text.substring(1, text.length() - 1) : text;
   }
 
-  /**
-   * Files joined with {@code cat} have a header in the middle. Only an exact copy is one, and in a
-   * file of one column only if the rows around it are no words.
-   */
-  private boolean repeatsHeader(CsvCells record, long line) {
-    List<String> header = layout.header();
-    if (record.asHeader().isEmpty()) {
-      return false;
-    }
-    List<String> cells = record.asHeader().stream().map(CsvRecords::name).toList();
-    if (cells.equals(header)) {
-      return header.size() > 1 || afterValue || record.get(0).startsWith("\uFEFF");
-    } else if (names.size() > 2 && names.equals(new HashSet<>(cells))) {
-      throw Failure.input(
-          "Line "
-              + line
-              + " of "
-              + file
-              + " is a second header with the columns in another order. Split the file there.");
-    }
-    return false;
-  }
-
-  /** A byte-order mark keeps the parser from taking off the quotes that follow it. */
-  private static String name(String cell) {
-    return (cell.startsWith("\uFEFF") ? cell.substring(1).replace("\"", "") : cell).strip();
-  }
-
   @Override
   public void close() {
-    try {
-      reader.close();
-    } catch (IOException e) {
-      throw Failure.input("Cannot read " + file, e);
-    }
+    cursor.close();
   }
 }

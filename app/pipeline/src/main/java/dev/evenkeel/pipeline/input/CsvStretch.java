@@ -18,8 +18,10 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * @param start where its first line begins, and {@code end} where that of the next stretch does
  * @param endsQuoted whether it ends inside quotes, if it began outside them
  * @param staysQuoted whether it ends inside quotes, if it began inside them
+ * @param hasEscape whether a backslash stands before a quote or another backslash
  */
-record CsvStretch(long start, long end, long lines, boolean endsQuoted, boolean staysQuoted)
+record CsvStretch(
+    long start, long end, long lines, boolean endsQuoted, boolean staysQuoted, boolean hasEscape)
     implements Serializable {
   private static final int BUFFER = 1 << 16;
 
@@ -50,6 +52,7 @@ record CsvStretch(long start, long end, long lines, boolean endsQuoted, boolean 
       long start = from == 0 ? 0 : from - 1 + skipLine(in);
       long position = from == 0 ? skipByteOrderMark(in) : start;
       long lines = 0;
+      boolean hasEscape = false;
       Place one = Place.OUTSIDE;
       Place other = Place.QUOTED;
       byte previous = '\n';
@@ -67,11 +70,13 @@ record CsvStretch(long start, long end, long lines, boolean endsQuoted, boolean 
             one = one.after(previous, current, separator);
             other = other.after(previous, current, separator);
           }
+          hasEscape |= previous == '\\' && (current == '"' || current == '\\');
           previous = current;
         }
         position += length;
       }
-      return new CsvStretch(start, position, lines, one == Place.QUOTED, other == Place.QUOTED);
+      return new CsvStretch(
+          start, position, lines, one == Place.QUOTED, other == Place.QUOTED, hasEscape);
     }
   }
 
@@ -94,15 +99,15 @@ record CsvStretch(long start, long end, long lines, boolean endsQuoted, boolean 
   }
 
   /** Joins a file's stretches, in their order, into parts that each begin with a row. */
-  static List<CsvPart> parts(List<CsvStretch> stretches) {
+  static List<CsvPart> parts(List<CsvStretch> stretches, boolean strict) {
     List<CsvPart> parts = new ArrayList<>();
-    CsvPart open = CsvPart.WHOLE;
+    CsvPart open = new CsvPart(0, Long.MAX_VALUE, 0, strict);
     boolean quoted = false;
     long lines = 0;
     for (CsvStretch stretch : stretches) {
       if (!quoted && stretch.start > open.start() && stretch.start < stretch.end) {
-        parts.add(new CsvPart(open.start(), stretch.start, open.linesBefore()));
-        open = new CsvPart(stretch.start, Long.MAX_VALUE, lines);
+        parts.add(new CsvPart(open.start(), stretch.start, open.linesBefore(), strict));
+        open = new CsvPart(stretch.start, Long.MAX_VALUE, lines, strict);
       }
       quoted = quoted ? stretch.staysQuoted : stretch.endsQuoted;
       lines += stretch.lines;

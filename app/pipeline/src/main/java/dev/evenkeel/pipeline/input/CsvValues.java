@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +42,14 @@ final class CsvValues implements RowFormat.Rows {
    *
    * @param refusesUnreadable whether an unreadable cell ends the run, since no rule would count it
    */
-  record Rules(DateOrder order, boolean refusesUnreadable) implements Serializable {
-    static Rules lenient(DateOrder order) {
-      return new Rules(order, false);
+  record Rules(DateOrder order, boolean refusesUnreadable, TotalsFilter.Rules totals)
+      implements Serializable {
+    static Rules lenient(SparkSession spark, InputTable table) {
+      return new Rules(table.options().dateOrder(), false, table.totalsRules(spark));
     }
 
-    static Rules strict(DateOrder order) {
-      return new Rules(order, true);
+    static Rules strict(SparkSession spark, InputTable table) {
+      return new Rules(table.options().dateOrder(), true, table.totalsRules(spark));
     }
   }
 
@@ -78,7 +80,7 @@ final class CsvValues implements RowFormat.Rows {
     this.allFields = allFields;
     this.part = part;
     layout = allFields.only(names);
-    records = new CsvRecords(file, layout, part);
+    records = new CsvRecords(file, layout, part, rules.totals);
     everRead = new boolean[layout.fields().size()];
     unreadable = new long[everRead.length];
     firstUnreadable = new String[everRead.length];
@@ -216,7 +218,7 @@ final class CsvValues implements RowFormat.Rows {
   private boolean learn(Field.Type kind, String cell, String place) {
     int forFirst = 0;
     int forSecond = 0;
-    try (CsvRecords ahead = new CsvRecords(file, allFields, CsvPart.WHOLE)) {
+    try (CsvRecords ahead = new CsvRecords(file, allFields, CsvPart.WHOLE, rules.totals)) {
       for (CsvRow row = ahead.next();
           row != null && forFirst + forSecond < ENOUGH_EVIDENCE;
           row = ahead.next()) {

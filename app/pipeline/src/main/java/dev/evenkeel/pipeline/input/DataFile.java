@@ -40,6 +40,11 @@ public sealed interface DataFile permits ParquetFile, CsvFile, JsonFile {
     Field.positions(fields, columns(), location().toString());
   }
 
+  /** False only for a file that is known to have none. */
+  default boolean hasRows() {
+    return true;
+  }
+
   default long bytes() {
     return status().getLen();
   }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param skipped everything else under its path, but markers, checksums and other days' folders
  * @param period the days that were asked for; null for all
- * @param samples if there are no sources, files of another period that show the table's columns
+ * @param samples if the sources have no rows, files of another period that show the table's columns
  */
 public record InputTable(
     Listing listing,
@@ -29,7 +30,8 @@ public record InputTable(
     List<Source> sources,
     List<SkippedFile> skipped,
     @Nullable Period period,
-    List<Source> samples) {
+    List<Source> samples,
+    CsvRemarks remarks) {
 
   /** Chooses a listing's files by their names, for a period or, if it is null, for all time. */
   public interface Lister {
@@ -82,8 +84,25 @@ public record InputTable(
         throw nothingFound(listing, period, opened.skipped(), what);
       }
       samples = samples(lister, listing, fields);
+    } else if (fields.isEmpty() && !haveRows(opened.sources())) {
+      // A header alone does not show the columns' types.
+      samples = samplesIfReadable(lister, listing);
     }
-    return new InputTable(listing, options, opened.sources(), opened.skipped(), period, samples);
+    return new InputTable(
+        listing, options, opened.sources(), opened.skipped(), period, samples, new CsvRemarks());
+  }
+
+  private static boolean haveRows(List<Source> sources) {
+    return sources.stream().anyMatch(source -> source.file().hasRows());
+  }
+
+  /** Another period's faults are no reason to refuse this one. */
+  private static List<Source> samplesIfReadable(Lister lister, Listing listing) {
+    try {
+      return samples(lister, listing, List.of());
+    } catch (Failure unreadable) {
+      return List.of();
+    }
   }
 
   private static List<Source> samples(Lister lister, Listing listing, List<Field> fields) {
@@ -154,16 +173,25 @@ public record InputTable(
     return sources.stream().map(Source::file).toList();
   }
 
-  /** The sources, or if there are none, files of another period. */
+  /** The sources, or if they have no rows, files of another period. */
   public List<Source> sourcesOrSamples() {
-    return sources.isEmpty() ? samples : sources;
+    return samples.isEmpty() ? sources : samples;
+  }
+
+  /** False if it has no files for the period, or only CSV files that end after their headers. */
+  public boolean hasRows() {
+    return haveRows(sources);
+  }
+
+  TotalsFilter.Rules totalsRules(SparkSession spark) {
+    return remarks.totalsRules(spark, options);
   }
 
   /** Everything that was not read, with one entry for all the folders of other periods. */
   public List<SkippedFile> notRead() {
     String count = Figures.count(listing.otherPeriods().size(), "dated folder");
     return Stream.concat(
-            skipped.stream(),
+            Stream.concat(skipped.stream(), remarks.skippedLines().stream()),
             otherFolders(listing).stream()
                 .map(
                     range ->
@@ -201,6 +229,6 @@ public record InputTable(
               why -> more.add(new SkippedFile(source.file().location().toString(), why)),
               () -> kept.add(source));
     }
-    return new InputTable(listing, options, kept, more, period, samples);
+    return new InputTable(listing, options, kept, more, period, samples, remarks);
   }
 }

@@ -51,7 +51,7 @@ public final class JoinKey {
             .toList();
     return key.as(
         csv.size() == dimension.files().size()
-                && CsvTypes.infer(csv, List.of(key)).get(key) == Field.Type.ID
+                && CsvTypes.infer(csv, List.of(key), dimension.options()).get(key) == Field.Type.ID
             ? Field.Type.ID
             : Field.Type.TEXT);
   }

@@ -16,14 +16,16 @@ import java.util.stream.Stream;
  * @param dateColumns the folders or columns that date the rows, in place of the usual names
  * @param columnTypes types that are declared, and so not guessed
  * @param allowsEmpty whether a period for which a table has no dated folder is empty, not missing
+ * @param keepsTotalLikeRows whether a CSV row that can be a total or data is data, not refused
  */
 public record ReadOptions(
     DateOrder dateOrder,
     List<String> dateColumns,
     Map<String, Field.Type> columnTypes,
-    boolean allowsEmpty) {
+    boolean allowsEmpty,
+    boolean keepsTotalLikeRows) {
   public static final ReadOptions DEFAULT =
-      new ReadOptions(DateOrder.AUTO, List.of(), Map.of(), false);
+      new ReadOptions(DateOrder.AUTO, List.of(), Map.of(), false, false);
 
   /** The options that hold for one of these tables, with its name taken off. */
   public ReadOptions forTable(String table, Collection<String> tables) {
@@ -47,7 +49,8 @@ public record ReadOptions(
       // The name may be meant for another table, so the usual ones hold as well.
       shared = Stream.concat(shared.stream(), Stream.of(DateNames.AND_USUAL)).toList();
     }
-    return new ReadOptions(dateOrder, own.isEmpty() ? shared : own, types, allowsEmpty);
+    return new ReadOptions(
+        dateOrder, own.isEmpty() ? shared : own, types, allowsEmpty, keepsTotalLikeRows);
   }
 
   private static Optional<String> tableOf(String column, Collection<String> tables) {
@@ -90,6 +93,12 @@ public record ReadOptions(
 
   /** The options that decide a result, as the same text every time. */
   public String settings() {
-    return dateOrder + " " + dateColumns + " " + new TreeMap<>(columnTypes);
+    return dateOrder
+        + " "
+        + dateColumns
+        + " "
+        + new TreeMap<>(columnTypes)
+        + " "
+        + keepsTotalLikeRows;
   }
 }

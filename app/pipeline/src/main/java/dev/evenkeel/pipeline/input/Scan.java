@@ -29,8 +29,9 @@ public final class Scan {
 
   private Scan() {}
 
+  /** Reads some of a table's files, in the way that its options say. */
   public static Dataset<Row> of(
-      SparkSession spark, List<Source> sources, List<Field> fields, DateOrder order) {
+      SparkSession spark, List<Source> sources, List<Field> fields, InputTable table) {
     Map<Batch, List<Source>> batches = new LinkedHashMap<>();
     Map<Object, List<Source>> byShape = new HashMap<>();
     for (Source source : sources) {
@@ -44,7 +45,7 @@ public final class Scan {
       batches.put(new Batch(CsvFile.class, List.of(), List.of()), List.of());
     }
     return batches.entrySet().stream()
-        .map(batch -> read(spark, batch.getValue(), fields, batch.getKey().inFolders, order))
+        .map(batch -> read(spark, batch.getValue(), fields, batch.getKey().inFolders, table))
         .reduce(Dataset::union)
         .orElseThrow();
   }
@@ -71,7 +72,7 @@ public final class Scan {
       List<Source> sources,
       List<Field> fields,
       List<Field> inFolders,
-      DateOrder order) {
+      InputTable table) {
     List<Field> inFile = fields.stream().filter(field -> !inFolders.contains(field)).toList();
     FolderColumns folders = FolderColumns.of(inFolders);
     Map<Field, Column> values = new HashMap<>();
@@ -105,7 +106,7 @@ public final class Scan {
               sources,
               inFile,
               folders,
-              CsvValues.Rules.lenient(order),
+              CsvValues.Rules.lenient(spark, table),
               CsvParts.find(spark, CsvScan.files(sources)));
     }
     return rows.select(

@@ -33,7 +33,7 @@ public final class TextEncoding {
         table.sources().stream().filter(source -> source.file().isParquet()).toList();
     Column text = Columns.named(field.name());
     for (Row bad :
-        Scan.of(spark, parquet, List.of(field), DateOrder.AUTO)
+        Scan.of(spark, parquet, List.of(field), table)
             .filter(not(functions.is_valid_utf8(text)))
             .select(functions.input_file_name(), text)
             .takeAsList(1)) {

@@ -69,7 +69,7 @@ public final class WholeTable {
   public static Read read(SparkSession spark, InputTable table) {
     WholeTable whole = new WholeTable(spark, table);
     Dataset<Row> rows = whole.read();
-    return table.sources().isEmpty()
+    return !table.hasRows()
         ? new Read(rows.limit(0), OptionalLong.of(0))
         : new Read(rows, whole.count());
   }
@@ -185,7 +185,11 @@ public final class WholeTable {
         .flatMap(file -> named(file).stream())
         .forEach(name -> fields.putIfAbsent(Field.plain(name), Field.of(name, Field.Type.TEXT)));
     Map<String, Field.Type> types = new HashMap<>();
-    CsvTypes.Found guessed = CsvTypes.infer(spark, files, List.copyOf(fields.values()), cuts);
+    CsvTypes.Found guessed =
+        CsvTypes.infer(spark, files, List.copyOf(fields.values()), cuts, totalsRules());
+    guessed.strayCells().stream()
+        .filter(cell -> declared(cell.column()).isEmpty())
+        .forEach(table.remarks()::add);
     csvRows = guessed.rows();
     fields.forEach(
         (plain, field) -> {
@@ -200,6 +204,11 @@ public final class WholeTable {
     return types;
   }
 
+  /** What is left out of another period's files is no part of this run. */
+  private TotalsFilter.Rules totalsRules() {
+    return table.hasRows() ? table.totalsRules(spark) : new TotalsFilter.Rules(true, null);
+  }
+
   private static List<String> named(DataFile file) {
     return file.columns().stream().filter(name -> !name.isEmpty()).toList();
   }
@@ -211,13 +220,7 @@ public final class WholeTable {
             .map(name -> Field.of(name, types.getOrDefault(Field.plain(name), Field.Type.TEXT)))
             .toList();
     Dataset<Row> rows =
-        CsvScan.of(
-            spark,
-            batch,
-            fields,
-            folders,
-            CsvValues.Rules.strict(table.options().dateOrder()),
-            cuts);
+        CsvScan.of(spark, batch, fields, folders, CsvValues.Rules.strict(spark, table), cuts);
     for (Field field : fields) {
       Known known = columns.get(spelling(field.name(), List.of()));
       Column column = Columns.named(field.name());
@@ -232,6 +235,9 @@ public final class WholeTable {
                   field.name(),
                   Conversions.strictly(column, known.type, field.name(), table.root()));
         }
+      } else if (!types.containsKey(Field.plain(field.name())) && !table.hasRows()) {
+        // A column without a type fits whatever the query does with it.
+        rows = rows.withColumn(field.name(), lit(null));
       }
     }
     return align(rows, file);
@@ -265,6 +271,7 @@ public final class WholeTable {
                 + type.simpleString()
                 + " values in "
                 + file.location()
+                + table.remarks().strayCellOf(name).map(cell -> ". " + cell.finding()).orElse("")
                 + ". Say which it is, as in --column-type "
                 + name
                 + "=text.");

@@ -5,6 +5,7 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Secrets;
 import dev.evenkeel.pipeline.input.DataFile;
 import dev.evenkeel.pipeline.input.Refusals;
+import dev.evenkeel.pipeline.input.StrayCells;
 import dev.evenkeel.storage.Location;
 import java.io.IOException;
 import java.net.URI;
@@ -18,7 +19,8 @@ final class RunFailures {
   private RunFailures() {}
 
   static Failure explain(Throwable error, Job job, Location output) {
-    return Failure.within(error)
+    return StrayCells.within(error, job.tables())
+        .or(() -> Failure.within(error).map(failure -> EmptyInput.explain(failure, job)))
         .or(() -> Refusals.within(error))
         .or(() -> damagedFile(error, job))
         .orElseGet(

@@ -94,6 +94,7 @@ public final class Runner {
   }
 
   private Finished compute(Job job, Output output) throws IOException {
+    EmptyInput.refuse(job, request.limits());
     Optional.ofNullable(request.warehouse())
         .map(WarehouseLoad::new)
         .ifPresent(WarehouseLoad::close);

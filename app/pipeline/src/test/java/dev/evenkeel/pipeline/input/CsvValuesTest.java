@@ -171,7 +171,7 @@ class CsvValuesTest {
         new CsvValues(
             file,
             ((CsvFile) DataFile.open(file, FIELDS)).layout(FIELDS),
-            CsvValues.Rules.lenient(order))) {
+            new CsvValues.Rules(order, false, new TotalsFilter.Rules(false, null)))) {
       for (Object[] row = values.next(); row != null; row = values.next()) {
         rows.add(Stream.of(row).map(String::valueOf).collect(Collectors.joining("|")));
       }

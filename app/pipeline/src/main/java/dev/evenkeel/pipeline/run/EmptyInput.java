@@ -1,0 +1,42 @@
+package dev.evenkeel.pipeline.run;
+
+import dev.evenkeel.model.Failure;
+import dev.evenkeel.pipeline.checks.Limits;
+import dev.evenkeel.pipeline.input.InputTable;
+import java.util.Optional;
+
+/** Says that an export has a header and no rows, which would otherwise show only in its effects. */
+final class EmptyInput {
+  private EmptyInput() {}
+
+  /** A query such as {@code SELECT sum(amount)} gives a row even then, and would pass the check. */
+  static void refuse(Job job, Limits limits) {
+    Optional<String> finding = finding(job);
+    if (finding.isPresent()
+        && limits.minRows() > 0
+        && job.tables().stream().noneMatch(InputTable::hasRows)) {
+      throw Failure.check(
+          finding.get()
+              + " Nothing was published. Export it again, or pass --min-rows 0 to publish an empty"
+              + " period.");
+    }
+  }
+
+  /** One of several tables may rightly be empty, so that is only said when a check fails. */
+  static Failure explain(Failure failure, Job job) {
+    return finding(job)
+        .filter(
+            text -> failure.kind() == Failure.Kind.CHECK || failure.kind() == Failure.Kind.INPUT)
+        .filter(text -> !failure.getMessage().startsWith(text))
+        .map(failure::after)
+        .orElse(failure);
+  }
+
+  private static Optional<String> finding(Job job) {
+    return job.tables().stream()
+        .filter(table -> !table.hasRows())
+        .flatMap(table -> table.files().stream())
+        .findFirst()
+        .map(file -> file.location() + " has a header and no rows.");
+  }
+}
