@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.evenkeel.model.AtomicFile;
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.PrivateFiles;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -185,6 +186,28 @@ public record Location(FileSystem fs, Path path) {
     if (local().isPresent()) {
       fs.mkdirs(draft.path.getParent());
       Files.writeString(draft.local().orElseThrow(), text);
+      draft.moveOver(this);
+    } else {
+      write(text);
+    }
+  }
+
+  /** As {@link #write(String)}, for text that may hold values from the data. */
+  public void writePrivately(String text) throws IOException {
+    if (local().isPresent()) {
+      PrivateFiles.write(local().get(), text);
+    } else {
+      write(text);
+    }
+  }
+
+  /** The same by way of a draft, as {@link #write(String, Location)} does it. */
+  public void writePrivately(String text, Location draft) throws IOException {
+    if (local().isPresent()) {
+      fs.mkdirs(draft.path.getParent());
+      // A dead run's draft would keep its own mode.
+      Files.deleteIfExists(draft.local().orElseThrow());
+      PrivateFiles.writeInPlace(draft.local().orElseThrow(), text);
       draft.moveOver(this);
     } else {
       write(text);

@@ -64,7 +64,7 @@ public final class TripsJob implements Job {
 
   @Override
   public String summary(RunReport report) {
-    return TripsSummary.of(busiestZones, report.rowsKept(), negativeFares);
+    return TripsSummary.of(busiestZones, report, negativeFares);
   }
 
   @Override

@@ -3,21 +3,27 @@ package dev.evenkeel.jobs.trips;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.RunReport;
 import dev.evenkeel.model.TextTable;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 
 /** The trips job's own lines for the terminal. */
 final class TripsSummary {
   private TripsSummary() {}
 
-  static String of(List<ZoneTotal> busiest, long keptTrips, BigDecimal negativeFares) {
+  static String of(List<ZoneTotal> busiest, RunReport report, BigDecimal negativeFares) {
     TextTable zones = new TextTable("lrrr").row("Busiest zones", "Trips", "Share", "Fares");
-    for (ZoneTotal total : busiest) {
+    for (int i = 0; i < busiest.size(); i++) {
+      ZoneTotal total = busiest.get(i);
+      // The report has the same zones, with their ids hidden if the user has asked for that.
+      String shown = report.hotKeys().get(i).key();
+      boolean hidden = !Objects.equals(shown, Objects.toString(total.id(), null));
       zones.row(
-          "  " + name(total),
+          "  " + (hidden ? shown : name(total)),
           Figures.count(total.trips()),
-          Figures.percent((double) total.trips() / (double) keptTrips),
+          Figures.percent((double) total.trips() / (double) report.rowsKept()),
           Figures.money(total.fares()));
     }
     return zones

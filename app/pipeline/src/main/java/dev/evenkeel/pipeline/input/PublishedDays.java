@@ -1,7 +1,5 @@
 package dev.evenkeel.pipeline.input;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport;
@@ -12,6 +10,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** An output of Evenkeel's has no folder for a day without rows. Its reports tell those days. */
@@ -30,7 +29,8 @@ final class PublishedDays {
                         .isPresent())
             .toList();
     Set<LocalDate> published = new HashSet<>();
-    for (RunReport report : Parallel.map(files, PublishedDays::read)) {
+    for (RunReport report :
+        Parallel.map(files, PublishedDays::read).stream().flatMap(Optional::stream).toList()) {
       LocalDate ranOn = LocalDate.ofInstant(report.startedAt(), ZoneOffset.UTC);
       days.stream()
           .filter(day -> report.period().contains(day) && !day.isAfter(ranOn))
@@ -40,11 +40,12 @@ final class PublishedDays {
     return published;
   }
 
-  private static RunReport read(Location file) throws IOException {
+  /** Reports are private, so whoever may read the rows may not be let at them. */
+  private static Optional<RunReport> read(Location file) {
     try {
-      return Json.read(file.read(), RunReport.class);
-    } catch (JsonProcessingException e) {
-      throw Failure.input(file + " is damaged", e);
+      return Optional.of(Json.read(file.read(), RunReport.class));
+    } catch (IOException unreadable) {
+      return Optional.empty();
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.evenkeel.pipeline.publish;
 import static org.apache.spark.sql.functions.lit;
 
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunReport;
 import dev.evenkeel.pipeline.catalyst.Datasets;
@@ -125,7 +124,7 @@ final class IcebergLayout implements Layout {
       throws IOException {
     Schema schema = schemaOf(written);
     Table table = catalog.loadOrCreate(schema, column);
-    workspace.write(storedReport(report.runId()), Json.write(report));
+    workspace.writeReport(storedReport(report.runId()), report);
     commit(
         workspace,
         () -> {

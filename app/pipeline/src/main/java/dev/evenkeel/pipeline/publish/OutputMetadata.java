@@ -147,7 +147,7 @@ final class OutputMetadata {
   }
 
   void store(Workspace workspace, RunReport report) throws IOException {
-    workspace.write(reportFile(report.period()), Json.write(report));
+    workspace.writeReport(reportFile(report.period()), report);
   }
 
   /** Marks the period complete, after the last of its files has changed. */

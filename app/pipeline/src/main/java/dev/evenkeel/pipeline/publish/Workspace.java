@@ -1,7 +1,9 @@
 package dev.evenkeel.pipeline.publish;
 
+import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
+import dev.evenkeel.model.RunReport;
 import dev.evenkeel.storage.Location;
 import dev.evenkeel.storage.PeriodLock;
 import java.io.Closeable;
@@ -58,6 +60,11 @@ final class Workspace implements Closeable {
   /** Writes a file outside this folder, by way of a draft that is cleared with it. */
   void write(Location file, String text) throws IOException {
     file.write(text, folder.resolve("_draft"));
+  }
+
+  /** The same for a report, which holds hot values. */
+  void writeReport(Location file, RunReport report) throws IOException {
+    file.writePrivately(Json.write(report), folder.resolve("_draft"));
   }
 
   /** Leaves the remains to the next run, because a commit may still be on its way. */

@@ -7,6 +7,7 @@ import dev.evenkeel.model.Version;
 import dev.evenkeel.pipeline.input.DataFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.UUID;
 
@@ -25,6 +26,7 @@ final class Fingerprint {
             request.strategy(),
             request.limits(),
             sqlSettings(request),
+            privacySettings(request),
             String.valueOf(request.warehouse()),
             job.inputFiles().stream().map(DataFile::describe).toList()));
   }
@@ -44,6 +46,19 @@ final class Fingerprint {
   private static Map<String, String> sqlSettings(RunRequest request) {
     Map<String, String> conf = new TreeMap<>(request.spark().conf());
     conf.keySet().removeIf(key -> !key.startsWith("spark.sql."));
+    return conf;
+  }
+
+  /** A stored report that shows values is not current once they are to be hidden. */
+  private static Map<String, String> privacySettings(RunRequest request) {
+    Map<String, String> conf = new TreeMap<>();
+    // That is where spark-submit puts its settings.
+    Properties system = System.getProperties();
+    system.stringPropertyNames().forEach(key -> conf.put(key, system.getProperty(key, "")));
+    conf.putAll(request.spark().conf());
+    conf.keySet()
+        .removeIf(
+            key -> !key.equals("spark.evenkeel.hashKeys") && !key.startsWith("spark.redaction."));
     return conf;
   }
 

@@ -143,7 +143,7 @@ public final class Runner {
 
   private static void copy(RunReport report, Location file) {
     try {
-      file.write(Json.write(report));
+      file.writePrivately(Json.write(report));
     } catch (IOException e) {
       throw Failure.run(
           report.period() + " was published, but its report could not be copied to " + file, e);
