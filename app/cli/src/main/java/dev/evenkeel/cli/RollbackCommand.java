@@ -1,7 +1,9 @@
 package dev.evenkeel.cli;
 
+import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.pipeline.publish.History;
+import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.run.Maintenance;
 import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
@@ -28,8 +30,20 @@ final class RollbackCommand implements Runnable {
   @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
   private boolean dryRun;
 
+  @Mixin private WarehouseFlags warehouse;
+
+  @Option(
+      names = "--skip-warehouse",
+      description =
+          "Leave a warehouse table that the period was loaded into with its present rows.")
+  private boolean skipWarehouse;
+
   @Override
   public void run() {
+    Warehouse copy = warehouse.table();
+    if (copy != null && skipWarehouse) {
+      throw Failure.call("Pass either --warehouse or --skip-warehouse.");
+    }
     History.Commit restored =
         new SparkFlags()
             .run(
@@ -37,7 +51,13 @@ final class RollbackCommand implements Runnable {
                 spec.commandLine().getErr(),
                 (options, progress) -> {
                   Maintenance table = new Maintenance(output.destination(null), options, progress);
-                  return dryRun ? table.planRollback(period) : table.rollBack(period);
+                  if (copy == null && !skipWarehouse) {
+                    table.requireNoWarehouse(period);
+                  }
+                  if (dryRun) {
+                    return table.planRollback(period);
+                  }
+                  return copy == null ? table.rollBack(period) : table.rollBack(period, copy);
                 });
     spec.commandLine()
         .getOut()
@@ -48,6 +68,6 @@ final class RollbackCommand implements Runnable {
                 + restored.committedAt().truncatedTo(ChronoUnit.SECONDS)
                 + " (snapshot "
                 + restored.snapshotId()
-                + ").");
+                + (copy == null ? ")." : "), in the warehouse table " + copy.table() + " too."));
   }
 }

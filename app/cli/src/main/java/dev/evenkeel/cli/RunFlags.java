@@ -1,10 +1,8 @@
 package dev.evenkeel.cli;
 
-import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.pipeline.checks.Limits;
-import dev.evenkeel.pipeline.publish.Database;
 import dev.evenkeel.pipeline.publish.Format;
 import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.run.Finished;
@@ -106,33 +104,12 @@ final class RunFlags {
       description = "End early if input, settings and version are those of the stored result.")
   private boolean skipIfCurrent;
 
-  @Option(
-      names = "--warehouse",
-      paramLabel = "JDBC_URL",
-      description =
-          "Also load the period into this database, with the password in"
-              + " $EVENKEEL_WAREHOUSE_PASSWORD.")
-  private @Nullable String warehouse;
-
-  @Option(
-      names = "--warehouse-table",
-      paramLabel = "NAME",
-      description = "The table there, which is created if need be.")
-  private @Nullable String warehouseTable;
-
+  @Mixin private WarehouseFlags warehouse;
   @Mixin private SparkFlags spark;
 
   Finished run(JobDefinition job, PrintWriter err) {
     Limits limits = new Limits(minRows, maxDroppedShare, maxNullShare);
-    if ((warehouse == null) != (warehouseTable == null)) {
-      throw Failure.call("--warehouse and --warehouse-table go together. Pass both.");
-    }
-    Warehouse copy =
-        warehouse == null || warehouseTable == null
-            ? null
-            : new Warehouse(
-                new Database(warehouse, System.getenv("EVENKEEL_WAREHOUSE_PASSWORD")),
-                warehouseTable);
+    Warehouse copy = warehouse.table();
     Set<RunRequest.Extra> extras = EnumSet.noneOf(RunRequest.Extra.class);
     if (verify) {
       extras.add(RunRequest.Extra.VERIFY);

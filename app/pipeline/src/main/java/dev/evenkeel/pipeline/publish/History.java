@@ -1,6 +1,7 @@
 package dev.evenkeel.pipeline.publish;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.spark.sql.functions.lit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.model.Failure;
@@ -8,6 +9,8 @@ import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Progress;
 import dev.evenkeel.model.RunReport;
+import dev.evenkeel.pipeline.catalyst.Datasets;
+import dev.evenkeel.spark.session.Columns;
 import dev.evenkeel.storage.PeriodLock;
 import java.io.IOException;
 import java.time.Instant;
@@ -22,7 +25,13 @@ import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.spark.TimeTravel;
+import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** The earlier results that an Iceberg output keeps. */
@@ -52,8 +61,56 @@ public final class History {
     return previous(table(), period);
   }
 
+  /** Refuses a period whose rows are in a warehouse table too, which would keep them. */
+  public void requireNoWarehouse(Period period) throws IOException {
+    Optional<String> loaded = new RunOrder(outputMetadata).warehouseOf(period);
+    if (loaded.isPresent()) {
+      throw Failure.input(
+          period
+              + " was also loaded into the warehouse table "
+              + loaded.get()
+              + ", which would keep the rows that are being undone. Nothing was changed. Pass"
+              + " --warehouse and --warehouse-table to put it back too, or --skip-warehouse.");
+    }
+  }
+
   /** Puts the period back as it was before its last run. Repeated, it goes further back. */
   public Commit rollBack(Period period, Progress progress) throws IOException {
+    return rollBack(
+        period,
+        progress,
+        new RunOrder(outputMetadata).warehouseOf(period).orElse(null),
+        (table, target) -> () -> {});
+  }
+
+  /** The same, for a warehouse table too. If that cannot be loaded, nothing changes. */
+  public Commit rollBack(Period period, Warehouse warehouse, SparkSession spark, Progress progress)
+      throws IOException {
+    try (WarehouseLoad load = new WarehouseLoad(warehouse)) {
+      return rollBack(
+          period,
+          progress,
+          warehouse.toString(),
+          (table, target) -> {
+            progress.update("loading " + warehouse.table());
+            TimeTravel then = TimeTravel.version(Long.toString(target.snapshotId()));
+            Column day = Columns.named(layout.column());
+            Dataset<Row> rows =
+                Datasets.of(spark, SparkTable.create(table, then))
+                    .filter(day.geq(lit(period.start())).and(day.lt(lit(period.end()))));
+            load.prepare(new Result.Distributed(rows), output, period, spark);
+            return load::commit;
+          });
+    }
+  }
+
+  /** Makes ready what has to go back together with the table. */
+  private interface Copy {
+    Draft.LastStep prepare(Table table, Commit target) throws IOException;
+  }
+
+  private Commit rollBack(Period period, Progress progress, @Nullable String warehouse, Copy copy)
+      throws IOException {
     previous(period);
     String id = UUID.randomUUID().toString();
     // The table's lock keeps an expiry from deleting the files that are about to come back.
@@ -70,8 +127,9 @@ public final class History {
                 + period
                 + ", which a rollback would bring back. Run the period again instead.");
       }
+      Draft.LastStep last = copy.prepare(table, target);
       Optional<RunReport> undone = outputMetadata.standingReport(period);
-      outputMetadata.begin(workspace, RunOrder.Entry.ofRollback(period, id));
+      outputMetadata.begin(workspace, RunOrder.Entry.ofRollback(period, id, warehouse));
       outputMetadata.forget(period);
       layout.commit(
           workspace,
@@ -84,6 +142,7 @@ public final class History {
                 .set(RESTORES, Long.toString(target.snapshotId()))
                 .commit();
           });
+      last.run();
       Optional<ObjectNode> report =
           OutputMetadata.read(layout.storedReport(target.runId()), ObjectNode.class)
               .filter(stored -> stored.path("period").asText().equals(period.toString()));

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +57,8 @@ final class RunOrder {
     }
 
     /** A run that was under way meanwhile may have read the input that was rolled back. */
-    static Entry ofRollback(Period period, String id) {
-      return new Entry(period, id, Instant.now(), true, null, null);
+    static Entry ofRollback(Period period, String id, @Nullable String warehouse) {
+      return new Entry(period, id, Instant.now(), true, null, warehouse);
     }
   }
 
@@ -67,6 +68,13 @@ final class RunOrder {
 
   Set<String> runIds(Period period) throws IOException {
     return overlapping(period).stream().map(Entry::runId).collect(Collectors.toSet());
+  }
+
+  /** A warehouse table that was loaded with some of the period's rows as they now are. */
+  Optional<String> warehouseOf(Period period) throws IOException {
+    return overlapping(period).stream()
+        .flatMap(entry -> Stream.ofNullable(entry.warehouse()))
+        .findFirst();
   }
 
   /** The entry under which the run may publish. The caller holds the lock on its period. */

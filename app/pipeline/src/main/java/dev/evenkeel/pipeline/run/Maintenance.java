@@ -7,6 +7,7 @@ import dev.evenkeel.pipeline.publish.Compaction;
 import dev.evenkeel.pipeline.publish.Destination;
 import dev.evenkeel.pipeline.publish.History;
 import dev.evenkeel.pipeline.publish.Output;
+import dev.evenkeel.pipeline.publish.Warehouse;
 import dev.evenkeel.pipeline.session.Sessions;
 import dev.evenkeel.pipeline.session.SparkOptions;
 import dev.evenkeel.storage.Location;
@@ -51,6 +52,23 @@ public final class Maintenance {
 
   public History.Commit rollBack(Period period) {
     return run("roll back", output -> output.history().rollBack(period, progress));
+  }
+
+  /** Puts the warehouse table back too. */
+  public History.Commit rollBack(Period period, Warehouse warehouse) {
+    return run(
+        "roll back", output -> output.history().rollBack(period, warehouse, spark(), progress));
+  }
+
+  /** Refuses a period that was loaded into a warehouse table, if it could be rolled back. */
+  public void requireNoWarehouse(Period period) {
+    run(
+        "read",
+        output -> {
+          History.Commit target = output.history().previous(period);
+          output.history().requireNoWarehouse(period);
+          return target;
+        });
   }
 
   public int planExpiry(Instant before) {
