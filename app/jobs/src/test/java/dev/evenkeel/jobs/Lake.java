@@ -54,6 +54,7 @@ final class Lake {
   private List<String> dateColumns = List.of();
   private Map<String, Field.Type> types = Map.of();
   private boolean allowsEmpty;
+  private int historyDays;
   private List<InputTable> queried = List.of();
   private boolean keepsTotalLikeRows;
 
@@ -86,6 +87,11 @@ final class Lake {
 
   Lake type(String column, String type) {
     types = Map.of(column, Field.Type.parse(type));
+    return this;
+  }
+
+  Lake history(int days) {
+    historyDays = days;
     return this;
   }
 
@@ -181,7 +187,10 @@ final class Lake {
     Stream<String> named = tables.length == 0 ? Stream.of("t=t") : Stream.of(tables);
     String[] args =
         Stream.concat(
-                Stream.of("--query=" + dir + "/q.sql", "--partition-by=date"),
+                Stream.of(
+                    "--query=" + dir + "/q.sql",
+                    "--partition-by=date",
+                    "--history-days=" + historyDays),
                 named.map(table -> "--table=" + table.replaceFirst("=", "=" + dir + "/")))
             .toArray(String[]::new);
     Job job = open(new SqlDefinition(), "2024-01-15", args);

@@ -59,6 +59,13 @@ class QueryTablesTest {
   }
 
   @Test
+  void aVersionIsToldByItsColumnsName() {
+    lake.put("t", "app_version,osVersion,conversion,version\n1.10,17.10,1.10,2\n1.1,17.1,1.1,3\n");
+    assertThat(lake.sql(ALL))
+        .containsExactly("2024-01-15|1.10|17.10|1.1|2", "2024-01-15|1.1|17.1|1.1|3");
+  }
+
+  @Test
   void amountsAndDatesDoNot() {
     lake.put("t", "n;price;sum;date;seen\n7;2,5;1.234,50;15.01.24;2024-01-15 10:00:00.25\n");
     assertThat(lake.sql("SELECT * FROM t"))

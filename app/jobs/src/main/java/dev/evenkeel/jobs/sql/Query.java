@@ -7,6 +7,9 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Period;
 import dev.evenkeel.model.Secrets;
 import dev.evenkeel.pipeline.catalyst.SqlText;
+import dev.evenkeel.pipeline.input.InputTable;
+import dev.evenkeel.pipeline.input.StrayCells;
+import dev.evenkeel.pipeline.input.UnreadDays;
 import dev.evenkeel.storage.Location;
 import java.io.IOException;
 import java.util.Locale;
@@ -91,6 +94,21 @@ record Query(Location file, String text) {
               + Figures.shorten(String.join(", ", rows.columns()), 300));
     }
     return rows.withColumnRenamed(date.name(), partitionBy);
+  }
+
+  /** Refuses rows that would be wrong because of the way in which their tables were read. */
+  void refuseMisreading(Dataset<Row> rows, Map<String, InputTable> tables, Period period) {
+    SqlText sql = new SqlText(text);
+    // A first day that does not move with the period is a guard, and no call for history.
+    boolean followsPeriod = sql.mentions("period_start") || sql.mentions("period_end");
+    tables.forEach(
+        (name, table) -> {
+          UnreadDays.refuse(rows, name, table, period);
+          if (followsPeriod) {
+            UnreadDays.refuseEarlierStart(rows, name, table);
+          }
+        });
+    StrayCells.refuseOrderAsText(rows, tables.values());
   }
 
   /** The columns of a CSV file without rows have no type, and no format can store such a one. */

@@ -37,11 +37,16 @@ final class ColumnEvidence implements Serializable {
   private static final Pattern DATE_NAME =
       Pattern.compile("(?i).*(?:(?<!up)date|datum|day|time).*|dt|ds");
 
+  /** Version 1.10 is not 1.1, and only the column's name tells it from a number. */
+  private static final Pattern VERSION_NAME =
+      Pattern.compile("(?i:(?:.*[^a-z])?version)|.*[a-z]Version");
+
   /** With more stray cells than this, and than a tenth of the others, a column is simply text. */
   private static final int MANY_STRAYS = 100;
 
   private final Set<Field.Type> possible = EnumSet.copyOf(ORDER);
   private final boolean namedAsDate;
+  private final boolean namedAsVersion;
   private boolean seen;
   private boolean hasPlainNumber;
   private boolean maybeCode;
@@ -52,6 +57,7 @@ final class ColumnEvidence implements Serializable {
   private @Nullable StrayCell firstStray;
 
   ColumnEvidence(String name) {
+    namedAsVersion = VERSION_NAME.matcher(name).matches();
     namedAsDate = DATE_NAME.matcher(name).matches();
   }
 
@@ -187,7 +193,9 @@ final class ColumnEvidence implements Serializable {
   }
 
   Field.Type type() {
-    return !seen || (maybeCode && !surelyAmount)
+    boolean isVersion =
+        namedAsVersion && !possible.contains(Field.Type.ID) && possible.contains(Field.Type.NUMBER);
+    return !seen || isVersion || (maybeCode && !surelyAmount)
         ? Field.Type.TEXT
         : ORDER.stream().filter(possible::contains).findFirst().orElse(Field.Type.TEXT);
   }

@@ -65,6 +65,25 @@ record FolderColumns(List<Field> fields, String table) {
     return values;
   }
 
+  /** The values that a folder of any day would have. */
+  List<@Nullable Object> valuesOn(LocalDate day) {
+    List<@Nullable Object> values = values(Folders.NONE, day);
+    for (int i = 0; i < fields.size(); i++) {
+      DateNames.Part part = partOf(i);
+      if (part != null) {
+        Object value =
+            switch (part) {
+              case YEAR -> day.getYear();
+              case MONTH -> day.getMonthValue();
+              case DAY -> day.getDayOfMonth();
+              default -> day;
+            };
+        values.set(i + 1, value.toString());
+      }
+    }
+    return values;
+  }
+
   private List<@Nullable Object> values(Folders folders, @Nullable LocalDate date) {
     List<@Nullable Object> values = new ArrayList<>();
     values.add(date);

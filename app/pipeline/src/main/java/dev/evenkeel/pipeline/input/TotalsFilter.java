@@ -82,7 +82,8 @@ final class TotalsFilter {
 
   /** Refuses a row that was let through, and has turned out to be doubtful. */
   void finish() {
-    if (findings == null && ledger.hasSuspicion()) {
+    boolean endsFile = part.end() == CsvPart.WHOLE.end();
+    if (findings == null && (ledger.hasSuspicion() || (endsFile && ledger.endsWithLabel()))) {
       settle();
     }
   }

@@ -24,6 +24,7 @@ public final class Ledger {
 
   private long rowsAtResume;
   private long breaks;
+  private boolean endsWithLabel;
 
   /** The first row, if it may hold the totals of those below it. */
   private @Nullable Suspect opening;
@@ -77,6 +78,8 @@ public final class Ledger {
   /** Takes the next row. True if the whole file's findings may leave this row out. */
   public boolean add(RowShape row, long line, boolean followsBreak) {
     boolean odd = profile.isOdd(row);
+    endsWithLabel =
+        row.label != Label.NONE && profile.labels(row.labelColumn) * 2 <= profile.rows();
     if (odd || row.label != Label.NONE || profile.rows() == 0) {
       return examine(row, line, odd, followsBreak);
     } else if (sums.isReachedBy(row.amounts, resumed ? 0 : 2)) {
@@ -208,6 +211,11 @@ public final class Ledger {
             && sums.isHalf(openingAmounts);
     return !judge(opensWithSum && opening != null ? opening.with(Sums.Match.POSSIBLE) : opening)
         .isEmpty();
+  }
+
+  /** Such a row may add up columns that this ledger has not been given. */
+  public boolean endsWithLabel() {
+    return endsWithLabel;
   }
 
   private Findings judge(@Nullable Suspect first) {
