@@ -13,7 +13,6 @@ import dev.evenkeel.pipeline.input.InputTable;
 import dev.evenkeel.pipeline.input.NativeReading;
 import dev.evenkeel.pipeline.input.ReadOptions;
 import dev.evenkeel.pipeline.input.Source;
-import dev.evenkeel.pipeline.input.UnreadDays;
 import dev.evenkeel.pipeline.input.WholeTable;
 import dev.evenkeel.pipeline.publish.Owner;
 import dev.evenkeel.pipeline.run.Job;
@@ -133,9 +132,7 @@ final class SqlJob implements Job {
                 .forEach(column -> columns.addAll(List.of(column, name + "." + column))));
     readOptions.requireTypesAmong(columns);
     Dataset<Row> rows = bind(spark, inputs);
-    if (options.historyDays() == 0 && readOptions.dateColumns().isEmpty()) {
-      tables.forEach((name, table) -> UnreadDays.refuse(rows, name, table, period));
-    }
+    query.refuseMisreading(rows, tables, period);
     if (NativeEngine.wasChosen(spark)) {
       NativeQuery.against(rows).ifPresent(reason -> NativeEngine.turnOff(spark, reason));
     }
