@@ -45,7 +45,7 @@ match sys.argv[1]:
         clicks.repartition(4, "user_id").foreachPartition(look_up)
     case "personal":
         mails = spark.range(0, 200_000, 1, 1).selectExpr(
-            "id", "concat(if(id % 2000 > 0, 'ann', id), '@example.org') AS email"
+            "id", "concat(if(id % 2000 > 0, 'ann', string(id)), '@example.org') AS email"
         )
         mails.repartition(4, "email").foreachPartition(greet)
         mails.where("id = 1").foreach(deliver)

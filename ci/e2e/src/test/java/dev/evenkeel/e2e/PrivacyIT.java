@@ -113,16 +113,23 @@ class PrivacyIT {
   @Test
   @Order(5)
   void slackGetsQuotesAsTheyAreAndNoMention() {
-    Shell.feed(
-            Json.write(
-                List.of(
-                    Map.of(
-                        "labels", Map.of("alertname", "Quoting", "error", "<!here>"),
-                        "annotations",
-                            Map.of("description", "Commit {a: \"1g\"} & it's <!channel>")))),
-            "kubectl create -f - --raw /api/v1/namespaces/"
-                + Site.NAMESPACE
-                + "/services/evenkeel-alertmanager:http/proxy/api/v2/alerts")
+    String alerts =
+        Json.write(
+            List.of(
+                Map.of(
+                    "labels",
+                    Map.of("alertname", "Quoting", "error", "<!here>"),
+                    "annotations",
+                    Map.of("description", "Commit {a: \"1g\"} & it's <!channel>"))));
+    // kubectl's own requests have no content type that Alertmanager takes.
+    Site.kubectl(
+            "exec inbox -- python3 -c",
+            """
+            import sys, urllib.request as web
+            address = "http://evenkeel-alertmanager:9093/api/v2/alerts"
+            web.urlopen(web.Request(address, sys.argv[1].encode(), {"Content-Type": "application/json"}))
+            """,
+            alerts)
         .ok();
 
     assertThat(awaitMessage("Commit {a"))
