@@ -33,7 +33,9 @@ class Query:
     stages: list
 
     def fullest(self):
-        return max(max(stage.shuffled_rows) for stage in self.stages if not stage.sampling)
+        return max(
+            max(stage.shuffled_rows, default=0) for stage in self.stages if not stage.sampling
+        )
 
     def slowest(self):
         return max(max(stage.seconds) for stage in self.stages)
@@ -71,15 +73,15 @@ def stages_in(log):
     return list(stages.values())
 
 
-def run(command, *settings):
-    """Gives each shape's query, and what the command printed on standard error."""
+def run(command, *settings, job=("skewed.py", ROWS, *SHAPES)):
+    """Gives each of the job's queries, and what the command printed on standard error."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "log").mkdir()
         logging = ["enabled=true", f"dir={folder}/log", "compress=false", "rolling.enabled=false"]
         conf = [*settings, "spark.ui.enabled=false", *(f"spark.eventLog.{one}" for one in logging)]
         options = [word for setting in conf for word in ["--conf", setting]]
-        job = [HERE / "skewed.py", folder / "results", ROWS, *SHAPES]
+        job = [HERE / job[0], folder / "results", *job[1:]]
         done = subprocess.run(
             [*command, "--master", "local[2]", "--driver-memory", "2g", *options, *job],
             capture_output=True,

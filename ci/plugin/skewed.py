@@ -21,7 +21,7 @@ rows = int(sys.argv[2])
 def orders(hot="7", share=55, mappers=16):
     return spark.range(0, rows, 1, mappers).selectExpr(
         "id",
-        f"if(id % 100 < {share}, {hot}, pmod(hash(id), {rows // 2})) AS customer_id",
+        f"bigint(if(id % 100 < {share}, {hot}, pmod(hash(id), {rows // 2}))) AS customer_id",
         "if(id % 100 < 55, 'US', concat('c', pmod(hash(id), 24))) AS country",
         "id * 37 % 10000 AS cents",
         "md5(string(id)) AS note",
@@ -43,6 +43,58 @@ def frequent(name):
         "if(id % 100 < 55, 7, id) AS customer_id", "id"
     )
     return few.toDF(KEY, name).hint("merge")
+
+
+def people():
+    """One surname has 2% of the rows, and most of the pairs."""
+    return spark.range(0, rows // 8, 1, 8).selectExpr(
+        "id",
+        f"if(id % 50 = 0, 'lee', concat('n', pmod(hash(id), {rows // 16}))) AS surname",
+        "pmod(hash(id, 1), 30000) AS born",
+    )
+
+
+def linked(condition):
+    other = people().toDF("other", "other_surname", "other_born")
+    return people().join(other.hint("merge"), f.expr(f"surname = other_surname AND {condition}"))
+
+
+def wide():
+    return orders().join(customers(), KEY, "left")
+
+
+def events():
+    return orders().selectExpr(
+        "id",
+        KEY,
+        "cents",
+        "pmod(hash(id, 1), 5000) AS page",
+        "timestamp_seconds(1700000000 + id * 7 + pmod(hash(id, 2), 3000)) AS at",
+        "if(id DIV 200000 % 3 = 0 AND id % 9 = 0, id, null) AS campaign",
+    )
+
+
+def over(*functions, window="PARTITION BY customer_id ORDER BY at, id", of=events):
+    calls = [call.replace("OVER w", f"OVER ({window})") for call in functions]
+    return of().selectExpr(
+        "*",
+        *(f"{call.replace('OVER (w', f'OVER ({window}')} AS c{i}" for i, call in enumerate(calls)),
+    )
+
+
+def sessions():
+    gaps = over("if(at - lag(at) OVER w < INTERVAL 30 SECONDS, 0, 1)")
+    return gaps.selectExpr("id", "sum(c0) OVER (PARTITION BY customer_id ORDER BY at, id) AS n")
+
+
+def latest(*key):
+    pages = events().join(customers(), KEY, "left")
+    newest = Window.partitionBy(*key).orderBy(f.desc("at"), "id")
+    return pages.withColumn("n", f.row_number().over(newest)).where("n <= 2")
+
+
+def spent(group):
+    return group.groupby([KEY, "page"], as_index=False).agg(cents=("cents", "sum"))
 
 
 def within_credit():
@@ -76,6 +128,51 @@ SHAPES = {
     ),
     "window": lambda: orders().withColumn("total", f.sum("cents").over(Window.partitionBy(KEY))),
     "write": lambda: orders().repartition("country"),
+    "join and dropDuplicates": lambda: wide().dropDuplicates(["id"]),
+    "join and numbering": lambda: over(
+        "row_number() OVER w", window="PARTITION BY cents ORDER BY id", of=wide
+    ),
+    "join and list": lambda: wide().groupBy("cents").agg(f.array_sort(f.collect_list("name"))),
+    "join and uuid": lambda: (
+        wide().withColumn("u", f.expr("uuid()")).dropDuplicates(["u"]).drop("u")
+    ),
+    "join and latest by page": lambda: latest(KEY, "page"),
+    "join and latest": lambda: latest(KEY),
+    "join and window by page": lambda: over(
+        "sum(cents) OVER w",
+        window="PARTITION BY customer_id, page ORDER BY at, id",
+        of=lambda: events().join(customers(), KEY, "left"),
+    ),
+    "join and pandas": lambda: (
+        events()
+        .join(customers().where(f"{KEY} < 600").hint("merge"), KEY)
+        .withColumn("page", f.expr("if(customer_id = 7, page % 300, 0)"))
+        .groupBy(KEY, "page")
+        .applyInPandas(spent, "customer_id long, page long, cents long")
+    ),
+    "dropDuplicates by the key": lambda: (
+        orders().repartition(KEY).dropDuplicates([KEY]).selectExpr(KEY, "length(note)")
+    ),
+    "top rows": lambda: over("row_number() OVER w").where("c0 <= 5000"),
+    "pairs": lambda: linked("id < other AND abs(born - other_born) < 300"),
+    "as of": lambda: (
+        linked("other_born <= born").groupBy("id").agg(f.max("other_born").alias("last"))
+    ),
+    "row_number": lambda: over("row_number() OVER w"),
+    "ranks": lambda: over(
+        *(f"{rank} OVER w" for rank in ["rank()", "dense_rank()", "cume_dist()"]),
+        window="PARTITION BY customer_id ORDER BY page DESC",
+    ),
+    "neighbours": lambda: over("lag(cents) OVER w", "lead(at, 5) OVER w"),
+    "carried forward": lambda: over("last_value(campaign) IGNORE NULLS OVER w"),
+    "running sum": lambda: over("sum(cents) OVER w"),
+    "moving rows": lambda: over("avg(cents / 7) OVER (w ROWS BETWEEN 6 PRECEDING AND 2 FOLLOWING)"),
+    "moving interval": lambda: over(
+        "count(*) OVER (w RANGE BETWEEN INTERVAL 2 MINUTES PRECEDING AND CURRENT ROW)",
+        window="PARTITION BY customer_id ORDER BY at",
+    ),
+    "sessions": sessions,
+    "no partition": lambda: over("row_number() OVER w", window="ORDER BY at, id"),
     "two mappers": lambda: orders(mappers=2).join(customers(), KEY),
     "one mapper": lambda: orders(mappers=1).join(customers(), KEY),
 }
@@ -97,7 +194,8 @@ def measure(name):
         return {"rows": checksum(spark.read.parquet(folder)), "start": start, "end": end}
 
 
-# The first query would pay for the JVM's start.
-checksum(SHAPES["even"]())
-with open(sys.argv[1], "w") as out:
-    json.dump({name: measure(name) for name in sys.argv[3:] or SHAPES}, out)
+if __name__ == "__main__":
+    # The first query would pay for the JVM's start.
+    checksum(SHAPES["even"]())
+    with open(sys.argv[1], "w") as out:
+        json.dump({name: measure(name) for name in sys.argv[3:] or SHAPES}, out)

@@ -127,6 +127,7 @@ class JavaJob(unittest.TestCase):
                 *["--master", "local-cluster[1,2,1024]", *OPTIONS],
                 *["--conf", "spark.serializer=org.apache.spark.serializer.KryoSerializer"],
                 *["--conf", "spark.kryo.registrationRequired=true"],
+                *["--conf", "spark.evenkeel.testing.pieceRows=20000"],
                 *["--class", "dev.evenkeel.cli.UsersJob", folder / "job.jar"],
             ]
             output = run(*with_plugin(folder / "report", "--strategy", "auto"), *job).stdout

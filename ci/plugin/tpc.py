@@ -18,6 +18,8 @@ spark = (
     .config("spark.sql.autoBroadcastJoinThreshold", -1)
     .config("spark.sql.shuffle.partitions", 8)
     .config("spark.sql.ansi.enabled", False)
+    # Nor would any task be long enough to pay for a split.
+    .config("spark.evenkeel.testing.pieceRows", 4000)
     .getOrCreate()
 )
 spark.sparkContext.setLogLevel("WARN")

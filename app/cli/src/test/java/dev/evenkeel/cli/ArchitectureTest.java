@@ -46,9 +46,9 @@ class ArchitectureTest {
     "model, model",
     "storage, model",
     "skew, model",
-    "exporter, model skew",
+    "exporter, model skew plugin",
     "control, model skew",
-    "spark, model",
+    "spark, model plugin",
     "plugin, plugin",
     "pipeline, model storage spark plugin",
     "jobs, model storage spark pipeline"
@@ -120,6 +120,30 @@ class ArchitectureTest {
                             Stream.of(call.getTarget().getRawReturnType()),
                             call.getTarget().getRawParameterTypes().stream())
                         .anyMatch(type -> type.getName().equals("scala.collection.immutable.Seq"))))
+        .check(product);
+  }
+
+  @Test
+  void onlyThePluginsFacadeReflectsOrNamesAClass() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages("plugin"))
+        .and()
+        .resideOutsideOfPackages(packages("plugin.spark"))
+        // These two carry the plugin's own classes to an executor, and the third names itself to
+        // Spark.
+        .and()
+        .haveNameNotMatching(".*\\.(JavaBytes|ClassServer|EvenkeelPlugin)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.lang.reflect")
+        .orShould()
+        .callMethodWhere(
+            describe(
+                "it asks for a class by or for its name",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Class.class)
+                        && call.getName().matches("forName|get(Simple)?Name")))
         .check(product);
   }
 

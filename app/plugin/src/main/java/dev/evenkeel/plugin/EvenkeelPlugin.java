@@ -1,6 +1,6 @@
 package dev.evenkeel.plugin;
 
-import dev.evenkeel.plugin.shim.SparkLines;
+import dev.evenkeel.plugin.spark.SparkLines;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.SparkConf;

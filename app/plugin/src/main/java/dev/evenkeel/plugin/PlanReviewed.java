@@ -1,5 +1,10 @@
 package dev.evenkeel.plugin;
 
+import dev.evenkeel.plugin.record.Fingerprint;
+import dev.evenkeel.plugin.record.Review;
+import dev.evenkeel.plugin.spark.Shuffles;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.scheduler.SparkListenerEvent;
 
 /**
@@ -17,4 +22,37 @@ public final class PlanReviewed implements SparkListenerEvent {
 
   /** Sentences on how it is split, or else the words that follow "because". */
   public String text = "";
+
+  /** The names of the rules that fired. */
+  public List<String> rules = new ArrayList<>();
+
+  /** That of the refusal; empty for a split. */
+  public String code = "";
+
+  /** How many more files each folder of the hot rows may get. */
+  public int moreFiles;
+
+  /** Whether the shuffle has one partition, as that of a window without a key does. */
+  public boolean keyless;
+
+  /** Of the query and the shuffle. It is the same in the next period's run. */
+  public String fingerprint = "";
+
+  static PlanReviewed of(Review review) {
+    PlanReviewed event = new PlanReviewed();
+    event.rddId = Shuffles.writerId(review.shuffle);
+    event.tasks = review.tasks;
+    event.text = review.text;
+    event.rules = review.rules;
+    event.code = review.code;
+    event.moreFiles = review.moreFiles;
+    event.keyless = review.shuffle.outputPartitioning().numPartitions() == 1;
+    event.fingerprint = Fingerprint.of(review.shuffle);
+    return event;
+  }
+
+  PlanReviewed under(boolean isAuto) {
+    auto = isAuto;
+    return this;
+  }
 }

@@ -1,30 +1,34 @@
 package dev.evenkeel.plugin;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Collections.emptyList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
-import dev.evenkeel.plugin.privacy.KeyHash;
-import dev.evenkeel.plugin.search.HotValue;
+import dev.evenkeel.plugin.privacy.ValuePolicy;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.shuffle.FinishedShuffle;
 import dev.evenkeel.plugin.shuffle.SampleJobs;
 import dev.evenkeel.plugin.shuffle.SampleOutcome;
+import dev.evenkeel.plugin.shuffle.SampleTask;
+import dev.evenkeel.plugin.waits.Cancelled;
+import dev.evenkeel.plugin.waits.Waits;
 import java.io.IOException;
-import java.util.BitSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkException;
 
-/** Decides which finished shuffles to sample, and posts what was found to the event log. */
+/** Decides which finished shuffles to sample, and how long their stage waits for that. */
 final class Sampler {
   /** A sample whose Spark job failed counts as if it had taken this long. */
   private static final long FAILED_MS = 5_000;
@@ -32,6 +36,7 @@ final class Sampler {
   /** A shuffle is read soon after it is written, so only the latest results are needed. */
   private static final int MAX_RESULTS = 1000;
 
+  private static final long MIN_TEST_BYTES = 16 << 10;
   private static final long SHORT_WAIT_SECONDS = 5;
 
   /**
@@ -42,15 +47,50 @@ final class Sampler {
 
   enum Purpose {
     NAME,
-    FIX
+    FIX,
+    /** A test forces the split, on tables too small to be worth a look. */
+    TEST
+  }
+
+  /** The shuffles that one step reads together. */
+  static final class Group {
+    final List<FinishedShuffle> shuffles;
+
+    /** Whether a join makes a row of each of their pairs. */
+    final boolean multiplies;
+
+    Group(List<FinishedShuffle> shuffles, boolean multiplies) {
+      this.shuffles = shuffles;
+      this.multiplies = multiplies;
+    }
+
+    List<Integer> ids() {
+      return shuffles.stream().map(FinishedShuffle::id).collect(toList());
+    }
+
+    boolean looksUneven() {
+      return shuffles.stream().anyMatch(FinishedShuffle::looksUneven);
+    }
+
+    long bytes() {
+      return shuffles.stream().mapToLong(FinishedShuffle::bytes).sum();
+    }
   }
 
   private final SparkContext spark;
   private final Faults faults;
+  private final Waits waits;
   private final SampleJobs jobs;
-  private final boolean hashKeys;
-  private final BitSet seen = new BitSet();
-  private final NavigableMap<Integer, Future<SearchResult>> results = new ConcurrentSkipListMap<>();
+  private final SampleReports reports;
+  private final Map<List<Integer>, CompletableFuture<List<SearchResult>>> results =
+      Collections.synchronizedMap(
+          new LinkedHashMap<List<Integer>, CompletableFuture<List<SearchResult>>>() {
+            @Override
+            protected boolean removeEldestEntry(
+                Map.Entry<List<Integer>, CompletableFuture<List<SearchResult>>> eldest) {
+              return size() > MAX_RESULTS;
+            }
+          });
   private final TimeBudget forAll = new TimeBudget(20_000, 0.02, System::nanoTime);
 
   /** For shuffles that look even, and turn out to be. */
@@ -58,126 +98,136 @@ final class Sampler {
 
   private final AtomicLong largestEvenBytes = new AtomicLong();
 
-  Sampler(SparkContext spark, Faults faults) {
+  Sampler(SparkContext spark, Faults faults, Waits waits) {
     this.spark = spark;
     this.faults = faults;
+    this.waits = waits;
     jobs = new SampleJobs(spark);
-    hashKeys = spark.conf().getBoolean(Settings.HASH_KEYS, false);
+    reports = new SampleReports(spark);
   }
 
   /**
-   * Samples the shuffles that a stage is about to read. Returns those with hot values, by their id.
-   * A result that comes after the wait is only reported.
+   * Samples the shuffles that a stage is about to read, and gives what was found by their ids. A
+   * result that comes after the wait is only reported.
    */
-  Map<Integer, SearchResult> hotValues(List<FinishedShuffle> shuffles, Purpose purpose)
-      throws Exception {
-    long start = System.nanoTime();
-    for (FinishedShuffle shuffle : shuffles) {
-      if (isNew(shuffle) && (shuffle.looksUneven() || isWorthACheck(shuffle))) {
-        sample(shuffle, purpose);
+  Map<Integer, SearchResult> sample(List<Group> groups, Purpose purpose) throws IOException {
+    Map<Group, CompletableFuture<List<SearchResult>>> pending = new LinkedHashMap<>();
+    for (Group group : groups) {
+      CompletableFuture<List<SearchResult>> result = results.get(group.ids());
+      // A cancelled query may be run again, and then it goes on from its finished shuffles.
+      if ((result == null || result.isCompletedExceptionally())
+          && (group.looksUneven()
+              || isWorthACheck(group)
+              || (purpose == Purpose.TEST && group.bytes() > MIN_TEST_BYTES))) {
+        result = start(group, purpose);
+        results.put(group.ids(), result);
+      }
+      if (result != null && !result.isCancelled()) {
+        pending.put(group, result);
       }
     }
-    Map<Integer, SearchResult> hot = new HashMap<>();
-    for (FinishedShuffle shuffle : shuffles) {
-      Future<SearchResult> pending = results.get(shuffle.id());
-      long waitNanos = start + SECONDS.toNanos(waitSeconds(shuffle, purpose)) - System.nanoTime();
-      try {
-        SearchResult found = pending == null ? null : pending.get(waitNanos, NANOSECONDS);
-        if (found != null && !found.values.isEmpty()) {
-          hot.put(shuffle.id(), found);
-        }
-      } catch (TimeoutException late) {
-        // The stage starts without it.
-      }
+    long seconds =
+        pending.keySet().stream().mapToLong(group -> waitSeconds(group, purpose)).max().orElse(0);
+    if (seconds > 0) {
+      waits.await(new ArrayList<>(pending.values()), seconds);
     }
-    return hot;
+    Map<Integer, SearchResult> found = new HashMap<>();
+    pending.forEach(
+        (group, result) -> {
+          List<SearchResult> each =
+              result.isCompletedExceptionally() ? emptyList() : result.getNow(emptyList());
+          IntStream.range(0, each.size())
+              .forEach(i -> found.put(group.shuffles.get(i).id(), each.get(i)));
+        });
+    return found;
   }
 
   /** A shuffle that looks even seldom has a hot value. */
-  private static long waitSeconds(FinishedShuffle shuffle, Purpose purpose) {
-    if (purpose == Purpose.FIX) {
-      return shuffle.looksUneven() ? LONG_WAIT_SECONDS : SHORT_WAIT_SECONDS;
+  private static long waitSeconds(Group group, Purpose purpose) {
+    if (purpose != Purpose.NAME) {
+      return group.looksUneven() ? LONG_WAIT_SECONDS : SHORT_WAIT_SECONDS;
     }
-    return shuffle.looksUneven() ? SHORT_WAIT_SECONDS : 0;
+    return group.looksUneven() ? SHORT_WAIT_SECONDS : 0;
   }
 
-  private void sample(FinishedShuffle shuffle, Purpose purpose) throws IOException {
-    ShuffleSampled event = new ShuffleSampled();
-    event.rddId = shuffle.writerRddId();
-    event.column = shuffle.columns();
-    event.unread =
-        forAll.isUsedUp() ? "sampling had used up its share of the run" : shuffle.whyUnreadable();
-    if (!event.unread.isEmpty()) {
-      spark.listenerBus().post(event);
-      return;
+  /** Many small checks must not use up the time that a run's one large shuffle needs. */
+  private boolean isWorthACheck(Group group) {
+    return group.shuffles.stream().anyMatch(FinishedShuffle::mayHideAValue)
+        && (!forEven.isUsedUp() || group.bytes() > 2 * largestEvenBytes.get());
+  }
+
+  /** The result fails only if the job is cancelled, and cancelling the result cancels the job. */
+  private CompletableFuture<List<SearchResult>> start(Group group, Purpose purpose)
+      throws IOException {
+    ValuePolicy policy = reports.policy();
+    String unread =
+        forAll.isUsedUp()
+            ? "sampling had used up its share of the run"
+            : group.shuffles.stream()
+                .map(FinishedShuffle::whyUnreadable)
+                .filter(why -> !why.isEmpty())
+                .findFirst()
+                .orElse("");
+    if (!unread.isEmpty()) {
+      group.shuffles.forEach(shuffle -> reports.unread(shuffle, unread, policy));
+      return CompletableFuture.completedFuture(emptyList());
     }
-    Callable<SampleOutcome> job = jobs.start(shuffle);
-    CompletableFuture<SearchResult> result = new CompletableFuture<>();
+    Future<List<String>> job = jobs.start(new SampleTask(group.shuffles, group.multiplies));
+    CompletableFuture<List<SearchResult>> result = new CompletableFuture<>();
+    CompletableFuture<?> unused = result.whenComplete((found, failure) -> job.cancel(true));
     Runnable report =
         () -> {
-          faults.attempt(
-              "report a sample", () -> result.complete(report(job, event, shuffle, purpose)));
-          result.complete(SearchResult.NOTHING);
+          try {
+            faults.attempt(
+                "report a sample",
+                () -> result.complete(report(outcome(job), group, purpose, policy)));
+          } catch (Cancelled cancelled) {
+            result.completeExceptionally(requireNonNull(cancelled.getCause()));
+          }
+          result.complete(emptyList());
         };
     Thread thread = new Thread(report, "evenkeel-sample");
     thread.setDaemon(true);
     thread.start();
-    results.put(shuffle.id(), result);
-    results.headMap(shuffle.id() - MAX_RESULTS).clear();
+    return result;
   }
 
-  /** Many small checks must not use up the time that a run's one large shuffle needs. */
-  private boolean isWorthACheck(FinishedShuffle shuffle) {
-    return shuffle.mayHideAValue()
-        && (!forEven.isUsedUp() || shuffle.bytes() > 2 * largestEvenBytes.get());
-  }
-
-  private synchronized boolean isNew(FinishedShuffle shuffle) {
-    boolean isNew = !seen.get(shuffle.id());
-    seen.set(shuffle.id());
-    return isNew;
-  }
-
-  private SearchResult report(
-      Callable<SampleOutcome> job, ShuffleSampled event, FinishedShuffle shuffle, Purpose purpose)
-      throws Exception {
-    SampleOutcome outcome;
+  private SampleOutcome outcome(Future<List<String>> job) throws Exception {
     try {
-      outcome = job.call();
+      return SampleJobs.outcome(job);
+    } catch (CancellationException e) {
+      throw new Cancelled(e);
     } catch (ExecutionException e) {
-      outcome = SampleOutcome.failed("its Spark job failed", FAILED_MS);
+      Throwable cause = e;
+      while (cause.getCause() != null
+          && !(cause instanceof SparkException && Cancelled.endedBy(cause))) {
+        cause = cause.getCause();
+      }
+      if (spark.isStopped() || (cause instanceof SparkException && Cancelled.endedBy(cause))) {
+        throw new Cancelled(cause);
+      }
+      return SampleOutcome.failed("its Spark job failed", FAILED_MS);
     }
-    if (spark.isStopped()) {
-      return SearchResult.NOTHING;
-    }
-    SearchResult found = outcome.result == null ? SearchResult.NOTHING : outcome.result;
+  }
+
+  private List<SearchResult> report(
+      SampleOutcome outcome, Group group, Purpose purpose, ValuePolicy policy) {
+    boolean even = outcome.results.stream().allMatch(found -> found.values.isEmpty());
     // A sample that leads to a fix pays for itself.
-    if (purpose == Purpose.NAME || found.values.isEmpty()) {
+    if (purpose == Purpose.NAME || (even && purpose == Purpose.FIX)) {
       forAll.spend(outcome.ms);
     }
-    if (!shuffle.looksUneven() && found.values.isEmpty()) {
+    if (!group.looksUneven() && even) {
       forEven.spend(outcome.ms);
-      largestEvenBytes.accumulateAndGet(shuffle.bytes(), Math::max);
+      largestEvenBytes.accumulateAndGet(group.bytes(), Math::max);
     }
-    if (outcome.result == null) {
-      event.unread = outcome.fault;
+    if (outcome.results.isEmpty()) {
       faults.failed("read a shuffle", outcome.fault);
-    } else {
-      describe(found, event);
+      group.shuffles.forEach(shuffle -> reports.unread(shuffle, outcome.fault, policy));
     }
-    spark.listenerBus().post(event);
-    return found;
-  }
-
-  private void describe(SearchResult found, ShuffleSampled event) {
-    event.rows = found.rows;
-    event.mixedPartitionRows = found.mixedPartitionRows;
-    event.hashed = hashKeys;
-    for (HotValue hot : found.values) {
-      ShuffleSampled.Value value = new ShuffleSampled.Value();
-      value.key = hashKeys && hot.text != null ? KeyHash.ofProcess().of(hot.text) : hot.text;
-      value.rows = hot.rows;
-      event.values.add(value);
+    for (int i = 0; i < outcome.results.size(); i++) {
+      reports.found(group.shuffles.get(i), outcome.results.get(i), policy);
     }
+    return outcome.results;
   }
 }

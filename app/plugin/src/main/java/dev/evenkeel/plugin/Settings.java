@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin;
 
+import dev.evenkeel.plugin.privacy.ValuePolicy;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -7,7 +8,11 @@ import java.util.stream.Stream;
 public final class Settings {
   static final String ENABLED = "spark.evenkeel.plugin.enabled";
   public static final String STRATEGY = "spark.evenkeel.strategy";
-  public static final String HASH_KEYS = "spark.evenkeel.hashKeys";
+  public static final String HASH_KEYS = ValuePolicy.HASH_KEYS;
+  static final String EXCLUDED_RULES = "spark.evenkeel.excludedRules";
+
+  /** For tests alone: every split is taken to pay, with pieces of about this many rows. */
+  static final String FORCED_PIECE_ROWS = "spark.evenkeel.testing.pieceRows";
 
   /** A local folder for a second event log, which {@code evenkeel submit} reads. */
   public static final String EVENT_LOG_COPY = "spark.evenkeel.plugin.eventLogCopy";

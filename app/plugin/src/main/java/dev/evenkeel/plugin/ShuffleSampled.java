@@ -29,8 +29,14 @@ public final class ShuffleSampled implements SparkListenerEvent {
   /** Why the shuffle was not read; empty if it was. */
   public String unread = "";
 
+  /** Of the query and the shuffle. It is the same in the next period's run. */
+  public String fingerprint = "";
+
   public static final class Value {
     public @Nullable String key;
     public long rows;
+
+    /** Its share of a join's pairs, if it multiplies the rows; otherwise 0. */
+    public double pairShare;
   }
 }

@@ -1,15 +1,29 @@
 package dev.evenkeel.plugin;
 
-import dev.evenkeel.plugin.rewrite.LaterSteps;
-import dev.evenkeel.plugin.rewrite.Review;
+import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.evenkeel.plugin.cost.CostModel;
+import dev.evenkeel.plugin.properties.LogicalPath;
+import dev.evenkeel.plugin.rewrite.Planner;
+import dev.evenkeel.plugin.rewrite.Region;
 import dev.evenkeel.plugin.rewrite.Rewrite;
+import dev.evenkeel.plugin.rewrite.RuleSet;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.shuffle.FinishedShuffle;
+import dev.evenkeel.plugin.spark.Facade;
+import dev.evenkeel.plugin.spark.Shuffles;
+import dev.evenkeel.plugin.waits.Cancelled;
+import dev.evenkeel.plugin.waits.Waits;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -17,60 +31,124 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /** What the plugin does before a stage starts. After a fault, the stage has Spark's own plan. */
 final class StageRule {
+  /** Under dynamic allocation, no more executors than this are counted on. */
+  private static final int MAX_EXECUTORS = 100;
+
   private final SparkContext spark;
   private final Faults faults;
+  private final Waits waits;
   private final Sampler sampler;
+  private boolean checked;
+  private Optional<RuleSet> usable = Optional.empty();
 
   StageRule(SparkContext spark, Faults faults) {
     this.spark = spark;
     this.faults = faults;
-    sampler = new Sampler(spark, faults);
+    waits = new Waits(spark);
+    spark.addSparkListener(waits);
+    sampler = new Sampler(spark, faults, waits);
+  }
+
+  /** Checked for the first query, since a job without one should not load Spark's SQL classes. */
+  private synchronized Optional<RuleSet> rules() {
+    if (!checked) {
+      checked = true;
+      String missing = Facade.missing(Facade.CORE);
+      if (!missing.isEmpty()) {
+        faults.say(
+            "Evenkeel's plugin does nothing, because this Spark lacks what it needs ("
+                + missing
+                + ").");
+      }
+      usable =
+          missing.isEmpty() ? Optional.of(new RuleSet(RuleSet.ALL, faults::say)) : Optional.empty();
+    }
+    return usable;
   }
 
   void note(LogicalPlan query) {
-    faults.attempt("read a query's plan", () -> LaterSteps.note(query));
+    faults.attempt(
+        "read a query's plan", () -> rules().ifPresent(rules -> LogicalPath.note(query)));
   }
 
   SparkPlan apply(SparkPlan stage) {
     AtomicReference<SparkPlan> plan = new AtomicReference<>(stage);
-    faults.attempt("look at a shuffle", () -> plan.set(review(stage)));
-    return Objects.requireNonNull(plan.get());
+    try {
+      faults.attempt(
+          "look at a shuffle",
+          () -> plan.set(rules().isPresent() ? review(stage, rules().get()) : stage));
+    } catch (Cancelled cancelled) {
+      throw cancelled.rethrow();
+    }
+    return requireNonNull(plan.get());
   }
 
-  /** Without {@code auto} the rewrite is only made to be described, so that advice can be sure. */
-  private SparkPlan review(SparkPlan stage) throws Exception {
+  /** Without {@code auto} the rewrite is only priced and described, so that advice can offer it. */
+  private SparkPlan review(SparkPlan stage, RuleSet rules) throws IOException {
     boolean auto = isAuto();
-    List<FinishedShuffle> shuffles = FinishedShuffle.readBy(stage);
-    Map<Integer, SearchResult> found =
-        sampler.hotValues(shuffles, auto ? Sampler.Purpose.FIX : Sampler.Purpose.NAME);
-    if (found.isEmpty()) {
+    List<Region> regions = Region.in(stage);
+    CostModel costs = costs();
+    Sampler.Purpose purpose =
+        !auto
+            ? Sampler.Purpose.NAME
+            : costs.isForced() ? Sampler.Purpose.TEST : Sampler.Purpose.FIX;
+    Map<Integer, SearchResult> found = sampler.sample(groups(stage, regions), purpose);
+    if (regions.isEmpty() || !Shuffles.unknownManager().isEmpty()) {
       return stage;
     }
-    Rewrite rewrite = new Rewrite(stage, found, spark);
+    Planner planner =
+        new Planner(
+            rules, rules.named(setting(Settings.EXCLUDED_RULES, "")), costs, waits::measure);
+    Rewrite rewrite = new Rewrite(stage, regions, found, planner, spark);
     SparkPlan plan = auto ? rewrite.plan() : stage;
-    for (Review review : rewrite.reviews()) {
-      PlanReviewed event = new PlanReviewed();
-      event.rddId =
-          shuffles.stream()
-              .filter(one -> one.id() == review.shuffleId)
-              .findFirst()
-              .get()
-              .writerRddId();
-      event.auto = auto;
-      event.tasks = review.tasks;
-      event.text = review.text;
-      spark.listenerBus().post(event);
-    }
+    rewrite
+        .reviews()
+        .forEach(review -> spark.listenerBus().post(PlanReviewed.of(review).under(auto)));
     return plan;
   }
 
-  /** A setting of the session, so that a job can turn it off for one query. */
+  private static List<Sampler.Group> groups(SparkPlan stage, List<Region> regions) {
+    List<FinishedShuffle> left = FinishedShuffle.readBy(stage);
+    List<Sampler.Group> groups = new ArrayList<>();
+    for (Region region : regions) {
+      List<FinishedShuffle> read =
+          left.stream().filter(shuffle -> shuffle.isAmong(region.shuffles())).collect(toList());
+      left.removeAll(read);
+      groups.add(new Sampler.Group(read, region.multiplies()));
+    }
+    left.forEach(shuffle -> groups.add(new Sampler.Group(singletonList(shuffle), false)));
+    return groups;
+  }
+
+  private CostModel costs() {
+    long taskBytes = (Long) SQLConf.get().getConf(SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES());
+    return new CostModel(
+        cores(), taskBytes, Long.parseLong(setting(Settings.FORCED_PIECE_ROWS, "0")));
+  }
+
+  /** Under dynamic allocation, more tasks bring more executors. */
+  private int cores() {
+    SparkConf conf = spark.conf();
+    int most =
+        conf.getBoolean("spark.dynamicAllocation.enabled", false)
+            ? Math.min(
+                    MAX_EXECUTORS,
+                    conf.getInt("spark.dynamicAllocation.maxExecutors", MAX_EXECUTORS))
+                * conf.getInt("spark.executor.cores", 1)
+            : 1;
+    return Math.max(most, spark.defaultParallelism());
+  }
+
   private boolean isAuto() {
-    String strategy =
-        SQLConf.get().getConfString(Settings.STRATEGY, "").trim().toLowerCase(Locale.ROOT);
+    String strategy = setting(Settings.STRATEGY, "").toLowerCase(Locale.ROOT);
     if (!strategy.matches("auto|none|")) {
       faults.say(Settings.STRATEGY + " must be auto or none. The job's plans stay as they are.");
     }
     return strategy.equals("auto");
+  }
+
+  /** Of the session, so that a job can change it for one query. */
+  private static String setting(String name, String otherwise) {
+    return SQLConf.get().getConfString(name, otherwise).trim();
   }
 }

@@ -3,7 +3,8 @@ package dev.evenkeel.plugin;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.plugin.shim.SparkLines;
+import dev.evenkeel.plugin.privacy.KeyHash;
+import dev.evenkeel.plugin.spark.SparkLines;
 import dev.evenkeel.skew.report.HtmlReport;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,9 +62,68 @@ class NamingTest {
     SparkRun run =
         SparkRun.of(dir, spark -> shuffle(rows(spark, email)), "spark.evenkeel.hashKeys=true");
 
-    // printf user7@example.org | openssl dgst -sha256 -hmac evenkeel:
-    assertThat(run.values()).containsExactly("k=2c6e1348968e");
+    assertThat(run.values()).containsExactly("k=" + KeyHash.ofProcess().of("user7@example.org"));
     assertThat(run.eventLog()).doesNotContain("user7@");
+  }
+
+  @Test
+  void theJobsOwnCodeCanHideValuesAndSoCanSparksRedaction() throws IOException {
+    String email = "concat('user', n, '@example.org')";
+    SparkRun run =
+        SparkRun.of(
+            dir,
+            spark -> {
+              rows(spark, email)
+                  .toDF("id", "api_token")
+                  .repartition(col("api_token"))
+                  .write()
+                  .format("noop")
+                  .mode("append")
+                  .save();
+              spark.conf().set("spark.sql.redaction.string.regex", "user\\d+");
+              shuffle(rows(spark, email));
+              spark.conf().set("spark.evenkeel.hashKeys", true);
+              shuffle(rows(spark, email));
+            });
+
+    assertThat(run.values())
+        .containsExactly(
+            "api_token=*********(redacted)",
+            "k=*********(redacted)@example.org",
+            "k=" + KeyHash.ofProcess().of("user7@example.org"));
+    assertThat(run.eventLog()).doesNotContain("user7@");
+  }
+
+  @Test
+  void theHashHasAKeyThatCannotBeGuessed() {
+    // printf user7@example.org | openssl dgst -sha256 -hmac evenkeel:sixteen-letters!
+    assertThat(KeyHash.withSecret("sixteen-letters!").of("user7@example.org"))
+        .isEqualTo("75008992387d");
+    for (String weak : new String[] {null, "", "short"}) {
+      assertThat(KeyHash.withSecret(weak).of("a")).isNotEqualTo(KeyHash.withSecret(weak).of("a"));
+    }
+  }
+
+  @Test
+  void aSplitWindowPutsNoBoundOrSummaryInTheLog() throws IOException {
+    SparkRun run =
+        SparkRun.of(
+            dir,
+            spark ->
+                rows(spark, "concat('user', n, '@example.org')")
+                    .selectExpr(
+                        "max(concat('user', id)) OVER (PARTITION BY k ORDER BY concat('user', id))")
+                    .write()
+                    .format("noop")
+                    .mode("append")
+                    .save(),
+            "spark.evenkeel.hashKeys=true",
+            "spark.evenkeel.strategy=auto",
+            "spark.evenkeel.testing.pieceRows=4000");
+
+    assertThat(run.eventLog())
+        .contains("ordered_window", "binarySearch")
+        .doesNotContainPattern("user\\d");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.evenkeel.plugin;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.advice.Remedy;
 import java.io.File;
 import java.io.IOException;
@@ -115,7 +114,7 @@ class NeverHurtsTest {
   }
 
   private static void assertWentOn(SparkRun run, String why) {
-    assertThat(run.analysis().application().state()).isEqualTo(RunState.SUCCEEDED);
+    assertThat(run.analysis().application().state().endedCleanly()).isTrue();
     assertThat(run.values()).isEmpty();
     assertThat(run.warnings())
         .containsExactly(

@@ -1,143 +1,127 @@
 package dev.evenkeel.plugin.rewrite;
 
-import dev.evenkeel.plugin.search.HotValue;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.evenkeel.plugin.cost.CostModel;
+import dev.evenkeel.plugin.cost.Size;
+import dev.evenkeel.plugin.search.PartitionKeys;
 import dev.evenkeel.plugin.search.SearchResult;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.internal.SQLConf;
+import java.util.stream.Stream;
 
-/** How a region's rows lie over its partitions, and into how many pieces a hot one should go. */
+/** How a region's rows lie over its partitions, as far as that was measured. */
 final class Load {
-  /** Even few cores gain from this many tasks, which keep them all busy to the stage's end. */
-  private static final int MIN_TASKS = 16;
+  /** In a test that splits anything, this many of the fullest partitions count as hot. */
+  private static final int FORCED_PARTITIONS = 3;
 
-  private static final int MAX_PIECES = 1000;
-
-  /**
-   * A piece has at least this many rows or compressed bytes, or else its task's start outweighs it.
-   */
-  private static final double MIN_ROWS = 1000;
-
-  private static final double MIN_BYTES = 256 << 10;
-
-  /** The share of a stage from which a partition is split on any number of cores. */
-  private static final double LARGE_SHARE = 0.1;
-
-  /** How many times larger than a piece the copy of the other side may be. */
-  private static final double MAX_COPY = 4;
-
-  private final List<ShuffleInput> inputs;
-  private final int cores;
-  private final Map<ShuffleInput, Map<Integer, Long>> hotRows = new HashMap<>();
+  private final Region region;
+  private final Map<ShuffleInput, SearchResult> found = new HashMap<>();
   private final Map<ShuffleInput, Double> coldRowsPerByte = new HashMap<>();
-  private final double allRows;
-  private final double allBytes;
 
   /** Takes what was found in each shuffle, by its id. */
-  Load(List<ShuffleInput> inputs, Map<Integer, SearchResult> found, int cores) {
-    this.inputs = inputs;
-    this.cores = cores;
-    double bytes = 0;
-    for (ShuffleInput input : inputs) {
-      Map<Integer, Long> hot = new HashMap<>();
-      SearchResult result = found.get(input.shuffleId());
-      for (HotValue value : result == null ? Collections.<HotValue>emptyList() : result.values) {
-        hot.put(value.partition, value.partitionRows);
-      }
-      hotRows.put(input, hot);
-      double written = IntStream.range(0, input.partitions()).mapToDouble(input::bytes).sum();
-      double coldBytes = written - hot.keySet().stream().mapToDouble(input::bytes).sum();
-      double coldRows = (double) input.rows() - hot.values().stream().mapToDouble(n -> n).sum();
-      coldRowsPerByte.put(input, Math.max(0, coldRows) / Math.max(1, coldBytes));
-      bytes += written;
+  Load(Region region, Map<Integer, SearchResult> results) {
+    this.region = region;
+    for (ShuffleInput input : region.inputs) {
+      SearchResult result = results.getOrDefault(input.shuffleId(), SearchResult.NOTHING);
+      found.put(input, result);
+      double bytes =
+          IntStream.range(0, input.partitions())
+              .filter(one -> !result.partitions.containsKey(one))
+              .mapToDouble(input::bytes)
+              .sum();
+      double rows =
+          (double) input.rows()
+              - result.partitions.values().stream().mapToDouble(one -> one.rows).sum();
+      coldRowsPerByte.put(input, Math.max(0, rows) / Math.max(1, bytes));
     }
-    allRows = Math.max(1, inputs.stream().mapToDouble(ShuffleInput::rows).sum());
-    allBytes = Math.max(1, bytes);
   }
 
-  SortedSet<Integer> hotPartitions() {
-    SortedSet<Integer> all = new TreeSet<>();
-    hotRows.values().forEach(hot -> all.addAll(hot.keySet()));
-    return all;
+  /** Those that a value fills, or a window without a key. The fullest comes first. */
+  List<Integer> hotPartitions(CostModel costs) {
+    Set<Integer> hot = new HashSet<>();
+    found.values().forEach(result -> result.values.forEach(value -> hot.add(value.partition)));
+    Stream<Integer> partitions = hot.stream();
+    boolean any = hot.isEmpty() && costs.splitsAnything();
+    if (any || region.isOneWindow()) {
+      partitions =
+          IntStream.range(0, region.inputs.get(0).partitions())
+              .boxed()
+              .filter(one -> bytes(one) > 0);
+    }
+    return partitions
+        .sorted(Comparator.comparingDouble(one -> -rows(one)))
+        .limit(any ? FORCED_PARTITIONS : Long.MAX_VALUE)
+        .collect(toList());
   }
 
-  /** The inputs in which a value fills this partition, the fullest first. */
+  /**
+   * The inputs in which a value fills this partition, or else all with rows. The fullest comes
+   * first.
+   */
   List<ShuffleInput> hotInputs(int partition) {
-    return inputs.stream()
-        .filter(input -> hotRowsOf(input).containsKey(partition))
-        .sorted(Comparator.comparingDouble(input -> -rows(input, partition)))
-        .collect(Collectors.toList());
+    List<ShuffleInput> inputs =
+        region.inputs.stream()
+            .filter(input -> input.bytes(partition) > 0)
+            .sorted(Comparator.comparingDouble(input -> -rows(input, partition)))
+            .collect(toList());
+    List<ShuffleInput> hot =
+        inputs.stream()
+            .filter(
+                input ->
+                    resultOf(input).values.stream().anyMatch(value -> value.partition == partition))
+            .collect(toList());
+    return hot.isEmpty() ? inputs : hot;
   }
 
-  private Map<Integer, Long> hotRowsOf(ShuffleInput input) {
-    return hotRows.getOrDefault(input, Collections.emptyMap());
+  private SearchResult resultOf(ShuffleInput input) {
+    return requireNonNull(found.get(input));
   }
 
   private double rows(ShuffleInput input, int partition) {
-    Long measured = hotRowsOf(input).get(partition);
+    PartitionKeys measured = resultOf(input).partitions.get(partition);
     return measured != null
-        ? (double) measured
+        ? measured.rows
         : (double) input.bytes(partition) * coldRowsPerByte.getOrDefault(input, 0.0);
   }
 
   /** Those of all inputs. */
   double rows(int partition) {
-    return inputs.stream().mapToDouble(input -> rows(input, partition)).sum();
+    return region.inputs.stream().mapToDouble(input -> rows(input, partition)).sum();
   }
 
-  /** The rows that a task should have at most, for the other partitions too. */
-  double rowsPerTask() {
-    return Math.max(MIN_ROWS, allRows / Math.max(MIN_TASKS, cores));
+  double allRows() {
+    return region.inputs.stream().mapToDouble(ShuffleInput::rows).sum();
   }
 
-  /** The number of pieces for each of these inputs. */
-  Map<ShuffleInput, Integer> pieces(int partition, List<ShuffleInput> split) throws LeftAlone {
-    int wanted = tasksFor(partition);
-    List<ShuffleInput> hot = hotInputs(partition);
-    double copied = rows(partition) - hot.stream().mapToDouble(in -> rows(in, partition)).sum();
-    Map<ShuffleInput, Integer> pieces = new LinkedHashMap<>();
-    split.forEach(input -> pieces.put(input, 1));
-    // Each pair of pieces is a task, so the input with the largest pieces gets the next one.
-    for (int tasks = 1; tasks < wanted; ) {
-      Map.Entry<ShuffleInput, Integer> fullest =
-          Collections.max(
-              pieces.entrySet(),
-              Comparator.comparingDouble(one -> rows(one.getKey(), partition) / one.getValue()));
-      if (tasks > 1 && MAX_COPY * rows(fullest.getKey(), partition) / fullest.getValue() < copied) {
-        break;
-      }
-      tasks += tasks / fullest.getValue();
-      fullest.setValue(fullest.getValue() + 1);
-    }
-    pieces.values().removeIf(count -> count == 1);
-    return pieces;
+  /** Compressed, of all inputs. */
+  double bytes(int partition) {
+    return region.inputs.stream().mapToDouble(input -> input.bytes(partition)).sum();
   }
 
-  private int tasksFor(int partition) throws LeftAlone {
-    // A value that is hot on both sides of a join makes a row of every pair.
-    double pairs =
-        hotInputs(partition).stream()
-            .mapToDouble(input -> rows(input, partition))
-            .reduce(1, (one, two) -> one * two);
-    double work = Math.max(rows(partition), pairs);
-    double bytes = inputs.stream().mapToDouble(input -> input.bytes(partition)).sum();
-    double share = Math.max(work / (allRows - rows(partition) + work), bytes / allBytes);
-    double advised =
-        bytes / (Long) SQLConf.get().getConf(SQLConf.ADVISORY_PARTITION_SIZE_IN_BYTES());
-    double most = Math.min(MAX_PIECES, Math.max(work / MIN_ROWS, bytes / MIN_BYTES));
-    if (most < 2 || (share < Math.min(LARGE_SHARE, 1.0 / cores) && advised < MAX_COPY)) {
-      throw new LeftAlone("the partition is too small for a split to save time");
-    }
-    return (int)
-        Math.min(
-            most, Math.max(2, Math.ceil(Math.max(share * Math.max(MIN_TASKS, cores), advised))));
+  Size size(ShuffleInput input, Collection<Integer> partitions) {
+    Map<Long, Double> keys = new HashMap<>();
+    partitions.stream()
+        .map(resultOf(input).partitions::get)
+        .filter(Objects::nonNull)
+        .forEach(one -> keys.putAll(one.keyRows));
+    return new Size(
+        partitions.stream().mapToDouble(one -> rows(input, one)).sum(), input.bytesPerRow(), keys);
+  }
+
+  /** The rows of all but these partitions. */
+  Size sizeWithout(ShuffleInput input, Collection<Integer> partitions) {
+    return new Size(
+        Math.max(0, (double) input.rows() - size(input, partitions).rows),
+        input.bytesPerRow(),
+        new HashMap<>());
   }
 }

@@ -1,12 +1,19 @@
 package dev.evenkeel.plugin.rewrite;
 
-import dev.evenkeel.plugin.shim.ScalaSeqs;
-import dev.evenkeel.plugin.shim.Trees;
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toList;
+
+import dev.evenkeel.plugin.pieces.Written;
+import dev.evenkeel.plugin.properties.Reason;
+import dev.evenkeel.plugin.properties.Refusal;
+import dev.evenkeel.plugin.shuffle.BlockSizes;
+import dev.evenkeel.plugin.spark.Shuffles;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.MapOutputStatistics;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -18,10 +25,13 @@ import scala.Option;
 final class ShuffleInput {
   final SparkPlan node;
   final ShuffleQueryStageExec stage;
+  final Written written;
+  private final Map<Integer, long[]> blocks = new HashMap<>();
 
   ShuffleInput(SparkPlan node) {
     this.node = node;
     stage = (ShuffleQueryStageExec) stageIn(node);
+    written = new Written(stage);
   }
 
   /** Only Spark's own shuffles count, and only those that some mapper has written. */
@@ -57,31 +67,45 @@ final class ShuffleInput {
     return stats().bytesByPartitionId()[partition];
   }
 
+  /** The compressed bytes that each mapper wrote for a partition. */
+  long[] blocks(int partition) {
+    return blocks.computeIfAbsent(
+        partition, one -> BlockSizes.of(shuffleId(), stage.shuffle().numMappers(), one));
+  }
+
   long rows() {
     return stage.getRuntimeStatistics().rowCount().get().longValue();
   }
 
-  int keyColumns() {
-    return Trees.children((Expression) stage.outputPartitioning()).size();
+  double bytesPerRow() {
+    return stage.getRuntimeStatistics().sizeInBytes().doubleValue() / (double) Math.max(1, rows());
   }
 
   List<ShufflePartitionSpec> tasks() {
-    if (node instanceof AQEShuffleReadExec) {
-      return ScalaSeqs.get(node, "partitionSpecs", ShufflePartitionSpec.class);
-    }
-    List<ShufflePartitionSpec> tasks = new ArrayList<>();
-    for (int partition = 0; partition < partitions(); partition++) {
-      tasks.add(range(partition, partition + 1));
-    }
-    return tasks;
+    return node instanceof AQEShuffleReadExec
+        ? Shuffles.tasks((AQEShuffleReadExec) node)
+        : IntStream.range(0, partitions())
+            .mapToObj(partition -> range(partition, partition + 1))
+            .collect(toList());
   }
 
   /** A task that reads these partitions whole. */
   ShufflePartitionSpec range(int start, int end) {
-    long bytes = 0;
-    for (int partition = start; partition < end; partition++) {
-      bytes += bytes(partition);
+    return new CoalescedPartitionSpec(
+        start, end, Option.apply(IntStream.range(start, end).mapToLong(this::bytes).sum()));
+  }
+
+  /** Refuses if Spark's own plan does not leave the partition whole. */
+  void requireWhole(int partition) throws Refusal {
+    for (ShufflePartitionSpec task : tasks()) {
+      if (task instanceof PartialReducerPartitionSpec) {
+        if (((PartialReducerPartitionSpec) task).reducerIndex() == partition) {
+          throw Reason.SPARK_SPLITS.because("Spark itself splits the partition");
+        }
+      } else if (!(task instanceof CoalescedPartitionSpec)) {
+        throw Reason.SPARK_SPLITS.because(
+            "Spark itself reads the rows as they were written, and not by key");
+      }
     }
-    return new CoalescedPartitionSpec(start, end, Option.apply(bytes));
   }
 }

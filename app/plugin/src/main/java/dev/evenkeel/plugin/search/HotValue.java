@@ -3,7 +3,7 @@ package dev.evenkeel.plugin.search;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** A value that fills a partition. */
+/** A value that fills a partition, or makes many of a join's pairs. */
 public final class HotValue implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -11,16 +11,18 @@ public final class HotValue implements Serializable {
   public final @Nullable String text;
 
   public final long rows;
-
   public final int partition;
 
-  /** With those of the other values in it. */
-  public final long partitionRows;
+  /** Its share of the pairs, if it multiplies the rows of a join; otherwise 0. */
+  public final double pairShare;
 
-  HotValue(@Nullable String text, long rows, int partition, long partitionRows) {
-    this.partition = partition;
-    this.partitionRows = partitionRows;
-    this.text = text;
+  final long hash;
+
+  HotValue(KeyCount key, long rows, int partition, double pairShare) {
+    text = key.text;
+    hash = key.hash;
     this.rows = rows;
+    this.partition = partition;
+    this.pairShare = pairShare;
   }
 }

@@ -1,18 +1,24 @@
 package dev.evenkeel.plugin.search;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Finds the values that fill a shuffle's oversized partitions.
@@ -34,6 +40,12 @@ public final class HotValueSearch {
   private static final double MIN_SHARE_OF_PARTITION = 0.05;
   private static final long MIN_ROWS = 500;
   private static final long MIN_BYTES = 1 << 20;
+
+  /** With fewer rows on one side of a join, a key's pairs are seldom many. */
+  private static final long FREQUENT_ROWS = 32;
+
+  /** A mapper's whole output is read for frequent keys only up to this many rows. */
+  private static final long MAX_GLANCED_ROWS = 300_000;
 
   /** Spark rounds each size up by as much as a tenth, so a smaller gap in the sums is no sign. */
   private static final double UNEXPLAINED = 0.15;
@@ -73,6 +85,7 @@ public final class HotValueSearch {
   private final long deadline;
   private final List<Integer> bySize;
   private final Map<Integer, Estimate> counted = new LinkedHashMap<>();
+  private final Set<Integer> closelyCounted = new HashSet<>();
 
   public HotValueSearch(ShuffleStats stats, Blocks blocks, LongSupplier nanos) {
     this.stats = stats;
@@ -83,6 +96,9 @@ public final class HotValueSearch {
   }
 
   public SearchResult run() throws TimeoutException {
+    if (bySize.isEmpty()) {
+      return SearchResult.NOTHING;
+    }
     int median = (bySize.size() - 1) / 2;
     count(bySize.get(median), Effort.GLANCE);
     // The median by bytes may itself be a hot partition that compresses well.
@@ -109,7 +125,67 @@ public final class HotValueSearch {
     return result;
   }
 
+  long shuffledRows() {
+    return stats.rows;
+  }
+
+  /** Looks closely at these partitions, unless that has been done. */
+  Map<Integer, PartitionKeys> keysIn(Set<Integer> partitions) {
+    Map<Integer, PartitionKeys> keys = new HashMap<>();
+    for (int partition : partitions) {
+      if (!closelyCounted.contains(partition)) {
+        count(partition, Effort.CLOSE_LOOK);
+      }
+      Estimate estimate = counted.get(partition);
+      if (estimate != null) {
+        keys.put(partition, new PartitionKeys(estimate));
+      }
+    }
+    return keys;
+  }
+
+  /**
+   * A key of a partition that has been looked at, if it is frequent enough to have been put into
+   * words.
+   */
+  Optional<HotValue> value(int partition, long hash, double pairShare) {
+    Estimate estimate = counted.get(partition);
+    return (estimate == null ? Stream.<KeyCount>empty() : estimate.keys().stream())
+        .filter(key -> key.hash == hash && key.named && key.rows >= FREQUENT_ROWS)
+        .findFirst()
+        .map(key -> new HotValue(key, Math.round(key.rows), partition, pairShare));
+  }
+
+  /** The partitions of keys that have far more rows than most, although they fill no partition. */
+  List<Integer> frequentPartitions() {
+    List<KeyCount> keys = new ArrayList<>();
+    counted.forEach((partition, estimate) -> keys.addAll(estimate.keys()));
+    if (stats.rows > 0 && stats.rows <= MAX_GLANCED_ROWS * stats.mappers) {
+      keys.addAll(wholeShuffle(Effort.GLANCE).keys());
+    }
+    keys.sort(Comparator.comparingDouble(Measure.ROWS).reversed());
+    double least =
+        keys.isEmpty() ? 0 : Math.max(FREQUENT_ROWS, OVERSIZED * keys.get(keys.size() / 2).rows);
+    return keys.stream()
+        .filter(key -> key.partition >= 0 && key.matches && key.seen > 2 && key.rows >= least)
+        .map(key -> key.partition)
+        .distinct()
+        .limit(MAX_VALUES)
+        .collect(toList());
+  }
+
+  private Estimate wholeShuffle(Effort effort) {
+    long[] alike = new long[stats.mappers];
+    Arrays.fill(alike, 1);
+    Estimate shuffle = new Estimate(blocks, Blocks.ALL_PARTITIONS, alike);
+    read(shuffle, effort);
+    return shuffle;
+  }
+
   private void count(int partition, Effort effort) {
+    if (effort == Effort.CLOSE_LOOK) {
+      closelyCounted.add(partition);
+    }
     Estimate known = counted.get(partition);
     Estimate estimate =
         known != null ? known : new Estimate(blocks, partition, blocks.sizes(partition));
@@ -148,10 +224,7 @@ public final class HotValueSearch {
   }
 
   private void countHiddenPartitions(Effort effort) {
-    long[] alike = new long[stats.mappers];
-    Arrays.fill(alike, 1);
-    Estimate shuffle = new Estimate(blocks, Blocks.ALL_PARTITIONS, alike);
-    read(shuffle, effort);
+    Estimate shuffle = wholeShuffle(effort);
     // The hidden rows themselves would raise the mean, so the leanest partition is the measure.
     double usualRows = least(Measure.ROWS);
     double usualBytes = least(Measure.BYTES);
@@ -222,20 +295,13 @@ public final class HotValueSearch {
       for (KeyCount key : one.getValue().keys()) {
         if (isHot(key, usualRows, usualBytes)
             && Math.max(key.rows / total.rows, key.bytes / total.bytes) >= MIN_SHARE_OF_PARTITION) {
-          values.add(
-              new HotValue(
-                  key.text,
-                  Math.min(rows, Math.round(key.rows)),
-                  one.getKey(),
-                  Math.round(total.rows)));
+          values.add(new HotValue(key, Math.min(rows, Math.round(key.rows)), one.getKey(), 0));
         }
       }
       if (values.size() == before) {
         mixed = Math.max(mixed, Math.min(rows, Math.round(total.rows)));
       }
     }
-    values.sort(Comparator.comparingLong(value -> -value.rows));
-    return new SearchResult(
-        new ArrayList<>(values.subList(0, Math.min(MAX_VALUES, values.size()))), rows, mixed);
+    return new SearchResult(values, rows, mixed);
   }
 }

@@ -11,6 +11,12 @@ public final class KeyCount {
   /** Its rows in the block being read, where a row twice the usual size counts twice. */
   double credit;
 
+  /** How many rows of it were really read. */
+  long seen;
+
+  /** False if a part of the key is null. */
+  boolean matches = true;
+
   boolean named;
   @Nullable String text;
 
@@ -27,7 +33,13 @@ public final class KeyCount {
     partition = inPartition;
   }
 
+  public void matchesNothing() {
+    matches = false;
+  }
+
   void add(KeyCount other, double times) {
+    seen += other.seen;
+    matches &= other.matches;
     rows += times * other.rows;
     bytes += times * other.bytes;
     if (other.named) {

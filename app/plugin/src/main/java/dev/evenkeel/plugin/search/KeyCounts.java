@@ -52,6 +52,7 @@ public final class KeyCounts {
       }
       last = keys.computeIfAbsent(hash, KeyCount::new);
     }
+    last.seen++;
     last.rows += (double) gathered;
     last.bytes += (double) size;
     rows += gathered;

@@ -1,17 +1,14 @@
 package dev.evenkeel.plugin.shuffle;
 
-import dev.evenkeel.plugin.shim.ScalaSeqs;
+import dev.evenkeel.plugin.spark.Plans;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.execution.python.EvalPythonExec;
 
 /** Writes an expression in the user's columns, without the ids and columns that Spark made up. */
 final class ColumnNames {
@@ -29,23 +26,17 @@ final class ColumnNames {
   }
 
   private void collect(SparkPlan node, int depth) {
-    for (Expression expression : ScalaSeqs.get(node, "expressions", Expression.class)) {
+    for (Expression expression : Plans.expressions(node)) {
       if (expression instanceof Alias && isMadeUp((Alias) expression)) {
         definitions.put(((Alias) expression).exprId().id(), ((Alias) expression).child());
       }
     }
-    if (node instanceof EvalPythonExec) {
-      List<Expression> functions = ScalaSeqs.get(node, "udfs", Expression.class);
-      List<Attribute> results = ScalaSeqs.get(node, "resultAttrs", Attribute.class);
-      for (int i = 0; i < Math.min(functions.size(), results.size()); i++) {
-        definitions.put(results.get(i).exprId().id(), functions.get(i));
-      }
-    }
+    Plans.pythonColumns(node).forEach((id, function) -> definitions.put(id.id(), function));
     if (depth < MAX_DEPTH) {
       if (node instanceof QueryStageExec) {
         collect(((QueryStageExec) node).plan(), depth + 1);
       }
-      ScalaSeqs.get(node, "children", SparkPlan.class).forEach(child -> collect(child, depth + 1));
+      Plans.children(node).forEach(child -> collect(child, depth + 1));
     }
   }
 
@@ -54,7 +45,14 @@ final class ColumnNames {
     return alias.name().matches("_(groupingexpression|we?\\d+|nondeterministic|extract_.*)");
   }
 
+  /** A constant is quoted, or it would pass for a column's name. */
   String of(Expression expression) {
+    return expression.references().isEmpty()
+        ? "'" + written(expression) + "'"
+        : written(expression);
+  }
+
+  private String written(Expression expression) {
     String name =
         resolve(expression.toString(), 0)
             .replaceAll("#\\d+L?", "")

@@ -1,17 +1,18 @@
 package dev.evenkeel.plugin.shuffle;
 
+import static java.util.Collections.singletonList;
+
+import dev.evenkeel.plugin.record.Fingerprint;
 import dev.evenkeel.plugin.search.ShuffleStats;
-import dev.evenkeel.plugin.shim.ScalaSeqs;
+import dev.evenkeel.plugin.spark.Plans;
+import dev.evenkeel.plugin.spark.Shuffles;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.MapOutputStatistics;
-import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.PartialMapperPartitionSpec;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -27,6 +28,7 @@ public final class FinishedShuffle {
   /** A hot value that compresses well adds only a little to its partition's bytes. */
   private static final double UNEVEN = 1.25;
 
+  private final ShuffleQueryStageExec stage;
   private final ShuffleExchangeLike exchange;
   private final ShuffleKey key;
   private final PartialAggregate aggregate;
@@ -36,6 +38,7 @@ public final class FinishedShuffle {
   private final boolean uneven;
 
   private FinishedShuffle(ShuffleQueryStageExec stage, ShuffleKey key) {
+    this.stage = stage;
     this.key = key;
     exchange = stage.shuffle();
     aggregate = PartialAggregate.below((SparkPlan) exchange);
@@ -69,7 +72,7 @@ public final class FinishedShuffle {
             .ifPresent(key -> found.add(new FinishedShuffle(stage, key)));
       }
     }
-    for (SparkPlan child : ScalaSeqs.get(plan, "children", SparkPlan.class)) {
+    for (SparkPlan child : Plans.children(plan)) {
       found.addAll(readBy(child));
     }
     return found;
@@ -102,13 +105,33 @@ public final class FinishedShuffle {
   }
 
   public int writerRddId() {
-    return ScalaSeqs.get(reader(), "dependencies", ShuffleDependency.class).get(0).rdd().id();
+    return Shuffles.writerId(stage);
+  }
+
+  public String fingerprint() {
+    return Fingerprint.of(stage);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isAmong(List<ShuffleQueryStageExec> stages) {
+    return stages.stream().anyMatch(one -> one == stage);
+  }
+
+  /** How many columns the key of a shuffle has, as the job wrote it. */
+  public static int keyColumns(ShuffleQueryStageExec stage) {
+    return ShuffleKey.of((SparkPlan) stage.shuffle()).map(ShuffleKey::columnCount).orElse(0);
   }
 
   /** Empty if it can be read. */
   public String whyUnreadable() {
     if (!(exchange instanceof ShuffleExchangeExec)) {
       return "it cannot read the shuffles of " + ((SparkPlan) exchange).nodeName();
+    }
+    String manager = Shuffles.unknownManager();
+    if (!manager.isEmpty()) {
+      return "it does not know whether the shuffle manager "
+          + manager
+          + " can serve a read of some mappers' blocks";
     }
     return key.isDeterministic() ? "" : "the key is not deterministic";
   }
@@ -123,14 +146,13 @@ public final class FinishedShuffle {
         id,
         exchange.numMappers(),
         exchange.numPartitions(),
-        ScalaSeqs.get(exchange, "output", Attribute.class),
+        Plans.output((SparkPlan) exchange),
         key,
         aggregate);
   }
 
   /** An RDD that can compute any block. Its one partition is only an example of its kind. */
   private RDD<?> reader() {
-    return exchange.getShuffleRDD(
-        new ShufflePartitionSpec[] {new PartialMapperPartitionSpec(0, 0, 1)});
+    return Shuffles.reader(stage, singletonList(new PartialMapperPartitionSpec(0, 0, 1)));
   }
 }

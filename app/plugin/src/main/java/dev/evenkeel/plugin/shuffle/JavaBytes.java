@@ -28,7 +28,8 @@ final class JavaBytes {
           protected Class<?> resolveClass(ObjectStreamClass wanted)
               throws IOException, ClassNotFoundException {
             String name = wanted.getName();
-            return name.contains("dev.evenkeel.plugin.s") || !name.contains(".")
+            return name.matches(".*dev\\.evenkeel\\.plugin\\.(search|shuffle)\\..*")
+                    || !name.contains(".")
                 ? super.resolveClass(wanted)
                 : Class.forName(name, false, Thread.currentThread().getContextClassLoader());
           }

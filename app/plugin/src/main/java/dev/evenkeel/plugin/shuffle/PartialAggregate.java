@@ -1,6 +1,7 @@
 package dev.evenkeel.plugin.shuffle;
 
-import dev.evenkeel.plugin.shim.ScalaSeqs;
+import dev.evenkeel.plugin.spark.Aggregates;
+import dev.evenkeel.plugin.spark.Plans;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -8,7 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -40,24 +40,22 @@ final class PartialAggregate implements Serializable {
   }
 
   static PartialAggregate below(SparkPlan exchange) {
-    SparkPlan child = ScalaSeqs.get(exchange, "children", SparkPlan.class).get(0);
+    SparkPlan child = Plans.child(exchange);
     if (child instanceof WholeStageCodegenExec) {
       child = ((WholeStageCodegenExec) child).child();
     }
     if (!(child instanceof BaseAggregateExec)) {
       return new PartialAggregate(-1, Buffer.NONE, 0);
     }
-    int grouping = ScalaSeqs.get(child, "groupingExpressions", Object.class).size();
+    int grouping = Aggregates.groups(child).size();
     int ordinal = grouping;
-    for (AggregateExpression aggregate :
-        ScalaSeqs.get(child, "aggregateExpressions", AggregateExpression.class)) {
+    for (AggregateExpression aggregate : Aggregates.functions(child)) {
       AggregateFunction function = aggregate.aggregateFunction();
-      if (aggregate.mode().toString().startsWith("Partial")
-          && (function instanceof Collect || function instanceof PercentileBase)) {
+      if (aggregate.mode().toString().startsWith("Partial") && Aggregates.gathersRows(function)) {
         return new PartialAggregate(
             grouping, function instanceof Collect ? Buffer.LIST : Buffer.VALUE_COUNTS, ordinal);
       }
-      ordinal += ScalaSeqs.get(function, "aggBufferAttributes", Object.class).size();
+      ordinal += Aggregates.buffer(function).size();
     }
     return new PartialAggregate(grouping, Buffer.NONE, 0);
   }

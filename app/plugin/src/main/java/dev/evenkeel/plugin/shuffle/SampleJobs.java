@@ -4,19 +4,30 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import org.apache.spark.JobArtifactSet;
 import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaFutureAction;
 import scala.reflect.ClassTag$;
 
 /**
- * Starts the Spark jobs that sample shuffles. Such a job does not depend on its shuffle as far as
+ * Starts the Spark jobs that sample shuffles. Such a job does not depend on its shuffles as far as
  * the scheduler knows, so it can never cause a stage of the user's to run again.
  */
 public final class SampleJobs {
   /** The property by which an analysis knows these jobs, and leaves them out. */
   private static final String MARK = "spark.evenkeel.sample";
+
+  /**
+   * The query's settings and pool, and its group and tags, so that cancelling it cancels the
+   * sample.
+   */
+  private static final Pattern OF_QUERY =
+      Pattern.compile(
+          "spark\\.sql\\.(?!execution\\.(root\\.)?id$).*|spark\\.scheduler\\.pool|__fetch_.*"
+              + "|spark\\.jobGroup\\.id|spark\\.job\\.(tags|interruptOnCancel)");
 
   private final SparkContext spark;
   private final ClassServer classes;
@@ -26,34 +37,34 @@ public final class SampleJobs {
     classes = new ClassServer(spark);
   }
 
-  /** Returns a call that waits for the outcome. */
-  public Callable<SampleOutcome> start(FinishedShuffle shuffle) throws IOException {
-    SampleTask task = new SampleTask(shuffle);
+  /** One job for the shuffles that a step reads together. {@link #outcome} reads what it gives. */
+  public JavaFutureAction<List<String>> start(SampleTask task) throws IOException {
     Properties ofQuery = spark.getLocalProperties();
     spark.setLocalProperties(propertiesFrom(ofQuery));
     try {
-      Future<List<String>> job =
-          JobArtifactSet.withActiveJobArtifactState(
-              classes.state(),
-              () ->
-                  spark
-                      .range(0, 1, 1, 1)
-                      .map(task, ClassTag$.MODULE$.apply(String.class))
-                      .toJavaRDD()
-                      .collectAsync());
-      return () ->
-          JavaBytes.read(Base64.getDecoder().decode(job.get().get(0)), SampleOutcome.class);
+      return JobArtifactSet.withActiveJobArtifactState(
+          classes.state(),
+          () ->
+              spark
+                  .range(0, 1, 1, 1)
+                  .map(task, ClassTag$.MODULE$.apply(String.class))
+                  .toJavaRDD()
+                  .collectAsync());
     } finally {
       spark.setLocalProperties(ofQuery);
     }
   }
 
-  /** The query's settings and pool, but not its id, group or tags: the job is no part of it. */
+  /** Waits for the job. */
+  public static SampleOutcome outcome(Future<List<String>> job)
+      throws ExecutionException, InterruptedException, IOException, ClassNotFoundException {
+    return JavaBytes.read(Base64.getDecoder().decode(job.get().get(0)), SampleOutcome.class);
+  }
+
   private static Properties propertiesFrom(Properties ofQuery) {
     Properties own = new Properties();
     for (String name : ofQuery.stringPropertyNames()) {
-      if (name.matches("spark\\.sql\\..*|spark\\.scheduler\\.pool|__fetch_.*")
-          && !name.matches("spark\\.sql\\.execution\\.(root\\.)?id")) {
+      if (OF_QUERY.matcher(name).matches()) {
         own.setProperty(name, ofQuery.getProperty(name));
       }
     }

@@ -1,15 +1,23 @@
 package dev.evenkeel.plugin.shuffle;
 
+import static java.util.Collections.emptyList;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.search.HotValueSearch;
+import dev.evenkeel.plugin.search.JoinSearch;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.search.ShuffleStats;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -20,10 +28,10 @@ import scala.Option;
 import scala.runtime.AbstractFunction1;
 
 /**
- * The one task that samples a shuffle. It always succeeds: a failed task would count against its
- * executor, and a failed fetch would make Spark write the shuffle again.
+ * The one task that samples the shuffles of a step. It always succeeds: a failed task would count
+ * against its executor, and a failed fetch would make Spark write the shuffle again.
  */
-final class SampleTask extends AbstractFunction1<Object, String> implements Serializable {
+public final class SampleTask extends AbstractFunction1<Object, String> implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** The search ends sooner by itself, unless a read or a function in the key hangs. */
@@ -31,12 +39,19 @@ final class SampleTask extends AbstractFunction1<Object, String> implements Seri
 
   private static final String TOO_SLOW = "reading it took too long";
 
-  private final ShuffleStats stats;
-  private final byte[] recipe;
+  private final List<Integer> ids = new ArrayList<>();
+  private final Map<Integer, ShuffleStats> stats = new HashMap<>();
+  private final Map<Integer, byte[]> recipes = new HashMap<>();
+  private final boolean countsPairs;
 
-  SampleTask(FinishedShuffle shuffle) throws IOException {
-    stats = shuffle.stats();
-    recipe = JavaBytes.write(shuffle.recipe());
+  /** Takes whether a join makes a row of each pair of the shuffles' rows. */
+  public SampleTask(List<FinishedShuffle> shuffles, boolean countsPairs) throws IOException {
+    this.countsPairs = countsPairs && shuffles.size() > 1;
+    for (FinishedShuffle shuffle : shuffles) {
+      ids.add(shuffle.id());
+      stats.put(shuffle.id(), shuffle.stats());
+      recipes.put(shuffle.id(), JavaBytes.write(shuffle.recipe()));
+    }
   }
 
   /** Returns a {@link SampleOutcome} in Base64. */
@@ -52,7 +67,7 @@ final class SampleTask extends AbstractFunction1<Object, String> implements Seri
   private SampleOutcome sample() {
     long start = System.nanoTime();
     TaskContext task = TaskContext.get();
-    FutureTask<SearchResult> search = new FutureTask<>(() -> search(task));
+    FutureTask<List<SearchResult>> search = new FutureTask<>(() -> search(task));
     Thread thread = new Thread(search, "evenkeel-sample");
     thread.setDaemon(true);
     // The task's own loader has the plugin's classes, and this one has the job's.
@@ -61,7 +76,7 @@ final class SampleTask extends AbstractFunction1<Object, String> implements Seri
       thread.setContextClassLoader(ofJob.get());
     }
     thread.start();
-    SearchResult result = null;
+    List<SearchResult> result = emptyList();
     String fault = "";
     try {
       result = search.get(MAX_SECONDS, SECONDS);
@@ -75,10 +90,23 @@ final class SampleTask extends AbstractFunction1<Object, String> implements Seri
     return new SampleOutcome(result, fault, NANOSECONDS.toMillis(System.nanoTime() - start));
   }
 
-  private SearchResult search(TaskContext task) throws Exception {
+  private List<SearchResult> search(TaskContext task) throws Exception {
     // Read while the thread has no task, so that the job's SQL metrics do not count these rows.
-    ShuffleBlocks.Recipe unpacked = JavaBytes.read(recipe, ShuffleBlocks.Recipe.class);
+    Map<Integer, ShuffleBlocks.Recipe> unpacked = new HashMap<>();
+    for (Map.Entry<Integer, byte[]> recipe : recipes.entrySet()) {
+      unpacked.put(recipe.getKey(), JavaBytes.read(recipe.getValue(), ShuffleBlocks.Recipe.class));
+    }
     TaskContext$.MODULE$.setTaskContext(task);
-    return new HotValueSearch(stats, new ShuffleBlocks(unpacked, task), System::nanoTime).run();
+    Map<Integer, HotValueSearch> searches = new HashMap<>();
+    unpacked.forEach(
+        (id, recipe) ->
+            searches.put(
+                id,
+                new HotValueSearch(
+                    requireNonNull(stats.get(id)),
+                    new ShuffleBlocks(recipe, task),
+                    System::nanoTime)));
+    JoinSearch search = new JoinSearch(ids.stream().map(searches::get).collect(toList()));
+    return countsPairs ? search.withPairs(search.run()) : search.run();
   }
 }

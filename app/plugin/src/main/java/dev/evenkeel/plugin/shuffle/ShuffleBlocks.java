@@ -3,7 +3,7 @@ package dev.evenkeel.plugin.shuffle;
 import dev.evenkeel.plugin.search.Blocks;
 import dev.evenkeel.plugin.search.KeyCount;
 import dev.evenkeel.plugin.search.KeyCounts;
-import dev.evenkeel.plugin.shim.ScalaSeqs;
+import dev.evenkeel.plugin.spark.Exprs;
 import java.io.Serializable;
 import java.util.List;
 import java.util.StringJoiner;
@@ -66,11 +66,8 @@ final class ShuffleBlocks implements Blocks {
   ShuffleBlocks(Recipe recipe, TaskContext task) {
     this.recipe = recipe;
     this.task = task;
-    identity =
-        (UnsafeProjection)
-            ScalaSeqs.call(UnsafeProjection.class, "create", recipe.identity, recipe.columns);
-    description =
-        ScalaSeqs.construct(InterpretedProjection.class, recipe.description, recipe.columns);
+    identity = Exprs.compiled(recipe.identity, recipe.columns);
+    description = Exprs.interpreted(recipe.description, recipe.columns);
   }
 
   @Override
@@ -99,6 +96,9 @@ final class ShuffleBlocks implements Blocks {
     StringJoiner text = new StringJoiner(", ");
     for (int i = 1; i < fields.numFields(); i++) {
       text.add(fields.isNullAt(i) ? "null" : cut(fields.getUTF8String(i)));
+    }
+    if (identity.apply(row).anyNull()) {
+      key.matchesNothing();
     }
     boolean isNull = fields.numFields() == 2 && fields.isNullAt(1);
     key.name(isNull ? null : text.toString(), fields.getInt(0));

@@ -1,6 +1,8 @@
 package dev.evenkeel.plugin.shuffle;
 
-import dev.evenkeel.plugin.shim.ScalaSeqs;
+import dev.evenkeel.plugin.spark.Exprs;
+import dev.evenkeel.plugin.spark.Functions;
+import dev.evenkeel.plugin.spark.Shuffles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,9 +11,10 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Hex;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
@@ -23,9 +26,6 @@ import scala.Option;
  * The expressions by which rows are shuffled, both as Spark has them and as the user wrote them.
  */
 final class ShuffleKey {
-  /** What the planner wraps round a key. By name, since not every line of Spark has them all. */
-  private static final String WRAPPERS =
-      "KnownFloatingPointNormalized|NormalizeNaNAndZero|KnownNotNull|CollationKey";
 
   private final SparkPlan exchange;
   private final List<Expression> planned;
@@ -40,8 +40,10 @@ final class ShuffleKey {
       if (part instanceof Coalesce
           && i + 1 < planned.size()
           && planned.get(i + 1) instanceof IsNull
-          && children(part).get(0).semanticEquals(children(planned.get(i + 1)).get(0))) {
-        part = unwrap(children(part).get(0));
+          && Exprs.children(part)
+              .get(0)
+              .semanticEquals(Exprs.children(planned.get(i + 1)).get(0))) {
+        part = unwrap(Exprs.children(part).get(0));
         i++;
       }
       written.add(part);
@@ -55,26 +57,25 @@ final class ShuffleKey {
       return Optional.empty();
     }
     List<Expression> parts = new ArrayList<>();
-    for (Expression part : children((Expression) partitioning)) {
-      parts.add(part.getClass().getSimpleName().equals("SortOrder") ? children(part).get(0) : part);
+    for (Expression part : Exprs.children((Expression) partitioning)) {
+      parts.add(part instanceof SortOrder ? Exprs.children(part).get(0) : part);
     }
     return parts.isEmpty() ? Optional.empty() : Optional.of(new ShuffleKey(exchange, parts));
   }
 
   private static Expression unwrap(Expression part) {
-    List<Expression> inner = children(part);
+    List<Expression> inner = Exprs.children(part);
     boolean widened =
         part instanceof Cast
             && part.dataType() instanceof NumericType
             && inner.get(0).dataType() instanceof NumericType
             && Cast.canUpCast(inner.get(0).dataType(), part.dataType());
-    return widened || part.getClass().getSimpleName().matches(WRAPPERS)
-        ? unwrap(inner.get(0))
-        : part;
+    return widened || Functions.wrapsKey(part) ? unwrap(inner.get(0)) : part;
   }
 
-  private static List<Expression> children(Expression parent) {
-    return ScalaSeqs.get(parent, "children", Expression.class);
+  /** As the job wrote them. */
+  int columnCount() {
+    return written.size();
   }
 
   int size() {
@@ -99,10 +100,7 @@ final class ShuffleKey {
   List<Expression> description() {
     Partitioning partitioning = exchange.outputPartitioning();
     List<Expression> fields = new ArrayList<>();
-    fields.add(
-        partitioning instanceof HashPartitioning
-            ? ((HashPartitioning) partitioning).partitionIdExpression()
-            : new Literal(-1, DataTypes.IntegerType));
+    fields.add(partitionIn(partitioning));
     Option<String> zone = Option.apply(SQLConf.get().sessionLocalTimeZone());
     for (Expression part : written) {
       fields.add(
@@ -111,5 +109,19 @@ final class ShuffleKey {
               : new Cast(part, DataTypes.StringType, zone));
     }
     return fields;
+  }
+
+  private Expression partitionIn(Partitioning partitioning) {
+    if (!Shuffles.isByHash(partitioning)) {
+      return Exprs.of(-1);
+    }
+    Expression hashed =
+        Shuffles.byHash(planned, partitioning.numPartitions()).partitionIdExpression();
+    return Shuffles.spreadsNulls(partitioning)
+        ? new If(
+            planned.stream().<Expression>map(IsNull::new).reduce(Or::new).get(),
+            Exprs.of(-1),
+            hashed)
+        : hashed;
   }
 }

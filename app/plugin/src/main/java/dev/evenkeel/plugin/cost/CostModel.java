@@ -1,0 +1,158 @@
+package dev.evenkeel.plugin.cost;
+
+/**
+ * Decides whether a split pays, and into how many pieces. Nothing else weighs one plan against
+ * another.
+ */
+public final class CostModel {
+  /**
+   * Gains are judged on at least this many cores. A small run then gets short tasks too, which do
+   * not spill and are cheap to retry, so long as they do not slow it on the cores that it has.
+   */
+  private static final int MIN_CORES = 16;
+
+  /** Less than this many seconds is lost in the error of the estimates. */
+  private static final double MIN_GAIN = 0.15;
+
+  /** The same for a split that only has other tasks, and so risks next to nothing. */
+  private static final double MIN_FREE_GAIN = 0.08;
+
+  /** How much longer the stage may take on the run's own cores. */
+  private static final double MAX_SLOWDOWN = 1.3;
+
+  /** The seconds of further work that one second saved is worth. */
+  private static final double MAX_WORK_PER_GAIN = 2.5;
+
+  private static final int MAX_PIECES = 1000;
+  private static final double MIN_PIECE_SECONDS = 3 * Prices.TASK;
+
+  private static final double MIN_TASK_ROWS = 30_000;
+
+  /** Each piece of a write is a file. This many are allowed on any number of cores. */
+  private static final int FEW_FILES = 6;
+
+  private static final double MIN_FILE_BYTES = 512 << 10;
+
+  /** A test's tables are tiny, and its time goes to starting tasks. */
+  private static final int MAX_FORCED_PIECES = 16;
+
+  private final int cores;
+  private final double taskBytes;
+  private final long forcedRows;
+
+  /**
+   * @param cores those that the run can have
+   * @param taskBytes Spark's advisory size of a task
+   * @param forcedRows for tests: if above 0, every split pays, and a piece has this many rows
+   */
+  public CostModel(int cores, long taskBytes, long forcedRows) {
+    this.cores = cores;
+    this.taskBytes = (double) taskBytes;
+    this.forcedRows = forcedRows;
+  }
+
+  public boolean isForced() {
+    return forcedRows > 0;
+  }
+
+  /** Whether partitions without a hot value are split too, as a test on a handful of rows needs. */
+  public boolean splitsAnything() {
+    return isForced() && forcedRows < 100;
+  }
+
+  private int judgedCores() {
+    return Math.max(MIN_CORES, cores);
+  }
+
+  /** The share of a stage's rows that a task should have at most. */
+  public double taskShare() {
+    return 1.0 / judgedCores();
+  }
+
+  /** The rows that one of a stage's other tasks should have at most. */
+  public double rowsPerTask(double rowsOfStage) {
+    return Math.max(isForced() ? 1 : MIN_TASK_ROWS, rowsOfStage * taskShare());
+  }
+
+  /** The even tasks of a stage, from one that has {@link #taskShare} of their rows. */
+  public Effort evenTasks(Effort one, double rowsOfStage) {
+    return one.repeated(judgedCores(), (int) Math.ceil(rowsOfStage / rowsPerTask(rowsOfStage)));
+  }
+
+  /**
+   * How many tasks should share a hot partition. Takes its compressed bytes, and the whole stage.
+   */
+  public int pieces(Effort hot, double rows, double bytes, Effort stage) {
+    if (isForced()) {
+      return (int) Math.max(2, Math.min(MAX_FORCED_PIECES, Math.ceil(rows / (double) forcedRows)));
+    }
+    double byCores = Math.ceil(hot.seconds / stage.seconds * judgedCores());
+    return (int)
+        Math.min(
+            Math.min(MAX_PIECES, hot.seconds / MIN_PIECE_SECONDS),
+            Math.max(byCores, bytes / taskBytes));
+  }
+
+  /**
+   * The same where each task writes files: no more than the bytes and the run's own cores justify.
+   */
+  public int files(Effort hot, double rows, double bytes, Effort stage) {
+    double byCores =
+        Math.min(
+            bytes / MIN_FILE_BYTES,
+            Math.max(FEW_FILES, Math.ceil(hot.seconds / stage.seconds * cores)));
+    int pieces = pieces(hot, rows, bytes, stage);
+    return isForced() ? pieces : (int) Math.min(pieces, Math.max(byCores, bytes / taskBytes));
+  }
+
+  /** Lower is better. It compares ways to split one partition. */
+  public double score(Effort split) {
+    return seconds(split, judgedCores()) + work(split) / judgedCores();
+  }
+
+  /** Whether the split tasks beat the whole ones, beside the stage's other tasks. */
+  public boolean pays(Effort whole, Effort split, Effort others) {
+    double gain = gain(whole, split, others);
+    return isForced()
+        || (gain >= (split.addsStages() ? MIN_GAIN : MIN_FREE_GAIN)
+            && work(split) - work(whole) <= MAX_WORK_PER_GAIN * gain
+            && seconds(split.beside(others), cores)
+                <= MAX_SLOWDOWN * seconds(whole.beside(others), cores));
+  }
+
+  /**
+   * Whether the split of one partition is worth its work, were that partition alone in its stage.
+   */
+  public boolean shortens(Effort whole, Effort split) {
+    double gain = seconds(whole, judgedCores()) - seconds(split, judgedCores());
+    return isForced() || (gain > 0 && work(split) - work(whole) <= MAX_WORK_PER_GAIN * gain);
+  }
+
+  private double gain(Effort whole, Effort split, Effort others) {
+    return seconds(whole.beside(others), judgedCores())
+        - seconds(split.beside(others), judgedCores());
+  }
+
+  private static double work(Effort last) {
+    return workOfStage(last) + last.earlier.stream().mapToDouble(CostModel::workOfStage).sum();
+  }
+
+  private static double workOfStage(Effort stage) {
+    return stage.seconds + stage.tasks * Prices.TASK;
+  }
+
+  private static double seconds(Effort last, int onCores) {
+    return secondsOfStage(last, onCores)
+        + last.earlier.stream()
+            .mapToDouble(stage -> Prices.STAGE + secondsOfStage(stage, onCores))
+            .sum();
+  }
+
+  /** The longest task starts, on average, when half of the other work is done. */
+  private static double secondsOfStage(Effort stage, int onCores) {
+    double work = workOfStage(stage);
+    double longest = stage.seconds * stage.longest;
+    return Math.max(
+        work / onCores, longest + (stage.tasks > onCores ? (work - longest) / onCores / 2 : 0));
+  }
+}
