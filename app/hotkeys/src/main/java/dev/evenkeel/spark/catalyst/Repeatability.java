@@ -1,12 +1,14 @@
 package dev.evenkeel.spark.catalyst;
 
-import java.util.Set;
+import dev.evenkeel.plugin.properties.OrderSensitivity;
+import java.util.List;
 import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
@@ -16,15 +18,14 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 
 /** What stays the same when Spark computes a table a second time. */
 public final class Repeatability {
-  private static final Set<String> ORDERLESS = Set.of("count", "sum", "avg", "min", "max");
-
   private Repeatability() {}
 
   /** False if the table uses a function such as {@code rand} or {@code uuid}. */
@@ -73,19 +74,25 @@ public final class Repeatability {
   private static boolean dependsOnOrder(LogicalPlan plan) {
     return plan instanceof GlobalLimit
         || plan instanceof Offset
-        || plan instanceof Window
         || (plan instanceof Sample && !isScan(plan))
-        || (plan instanceof Aggregate
-            && Plans.list(plan.expressions()).stream().anyMatch(Repeatability::picksByOrder))
+        || Plans.list(plan.expressions()).stream().anyMatch(OrderSensitivity::dependsOnOrder)
+        || Plans.list(plan.expressions()).stream().anyMatch(Repeatability::roundsByOrder)
         || (plan instanceof LogicalRDD rows && is(rows, DeterministicLevel.INDETERMINATE()))
         || Plans.list(plan.children()).stream().anyMatch(Repeatability::dependsOnOrder)
         || Plans.list(plan.subqueries()).stream().anyMatch(Repeatability::dependsOnOrder);
   }
 
-  private static boolean picksByOrder(Expression value) {
-    return value instanceof AggregateExpression aggregate
-        ? !ORDERLESS.contains(aggregate.aggregateFunction().prettyName())
-        : Plans.list(value.children()).stream().anyMatch(Repeatability::picksByOrder);
+  /** A sum of doubles may differ in its last digit, which is enough to give a row another salt. */
+  private static boolean roundsByOrder(Expression value) {
+    List<Expression> inputs = Plans.list(value.children());
+    if (value instanceof AggregateFunction && !(value instanceof Min || value instanceof Max)) {
+      return isFloating(value) && inputs.stream().anyMatch(Repeatability::isFloating);
+    }
+    return inputs.stream().anyMatch(Repeatability::roundsByOrder);
+  }
+
+  private static boolean isFloating(Expression value) {
+    return value.dataType() instanceof DoubleType || value.dataType() instanceof FloatType;
   }
 
   private static boolean is(LogicalRDD rows, Object level) {

@@ -61,6 +61,7 @@ class ChangingInputTest {
           AQE     | 30000 | SELECT * FROM (SELECT * FROM events DISTRIBUTE BY id) LIMIT 30000
           AQE     | 20000 | SELECT first(user_id) AS user_id FROM events GROUP BY id % 20000
           AQE     | 40000 | SELECT *, row_number() OVER (PARTITION BY id % 9 ORDER BY user_id) FROM events
+          ISOLATE | 40000 | SELECT *, count(*) OVER (PARTITION BY id % 9) AS n FROM events
           ISOLATE | 20000 | SELECT min(user_id) AS user_id FROM events GROUP BY id % 20000
           """)
   void autoIsolatesOnlyWhatItCanReadTwice(Strategy expected, long rows, String facts) {
@@ -120,6 +121,7 @@ class ChangingInputTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "SELECT id, user_id, sum(id / 7) AS total FROM events GROUP BY id, user_id",
         "SELECT *, uuid() AS tag FROM (SELECT * FROM events DISTRIBUTE BY id)",
         "SELECT *, row_number() OVER (PARTITION BY id % 9 ORDER BY user_id) AS n FROM events"
       })
