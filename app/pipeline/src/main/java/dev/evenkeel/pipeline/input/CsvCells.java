@@ -6,15 +6,22 @@ import java.util.function.Predicate;
 
 /**
  * The row that the parser is at. Making a string of every cell would take most of a scan's time, so
- * it keeps only the first cell and the wanted ones, and all those of what may be a header.
+ * it keeps only the wanted ones, and all those of what may be a header.
  */
 final class CsvCells implements CsvParser.Cells {
   private final char separator;
   private final Predicate<String> startsHeader;
   private final Needless needless;
   private final boolean[] wanted;
+
+  /** The columns, but for the first, of which nothing is needed except their shape. */
+  private final boolean[] plain;
+
   private final String[] cells;
   private final RowShape shape;
+  private final boolean namesAreWords;
+  private final boolean keepsFirst;
+  private boolean shapes = true;
   private long line;
   private int count;
   private boolean quotedBackslash;
@@ -37,6 +44,12 @@ final class CsvCells implements CsvParser.Cells {
     cells = new String[layout.header().size()];
     wanted = new boolean[cells.length];
     layout.positions().forEach(position -> wanted[position] = true);
+    namesAreWords = layout.header().stream().noneMatch(name -> name.matches("(?sU)\\d.*"));
+    keepsFirst = wanted[0] || cells.length == 1;
+    plain = new boolean[cells.length];
+    for (int i = 1; i < plain.length; i++) {
+      plain[i] = !wanted[i];
+    }
     shape = new RowShape(wanted, separator);
   }
 
@@ -54,12 +67,27 @@ final class CsvCells implements CsvParser.Cells {
   @Override
   public void add(int index, char[] text, int from, int length, boolean quoted) {
     count = index + 1;
-    if (index < cells.length) {
+    // Most cells end here, and this method is small enough to be compiled into the parser's loop.
+    if (index < plain.length
+        && plain[index]
+        && !quoted
+        && !mayBeHeader
+        && RowShape.isPlainValue(text, from, length)) {
+      filled = true;
+      shape.markValue(index);
+    } else {
+      addAny(index, text, from, length, quoted);
+    }
+  }
+
+  private void addAny(int index, char[] text, int from, int length, boolean quoted) {
+    if (shapes && index < cells.length) {
       shape.set(index, text, from, length);
     }
     if (index == 0) {
-      cells[0] = new String(text, from, length);
-      mayBeHeader = startsHeader.test(cells[0]);
+      boolean plainlyNoName = namesAreWords && length > 0 && Character.isDigit(text[from]);
+      cells[0] = plainlyNoName && !keepsFirst ? "" : new String(text, from, length);
+      mayBeHeader = !plainlyNoName && startsHeader.test(cells[0]);
     } else if (index >= cells.length) {
       overfull |= !isBlank(text, from, length);
     } else if (wanted[index] || mayBeHeader) {
@@ -98,6 +126,11 @@ final class CsvCells implements CsvParser.Cells {
     return shape;
   }
 
+  /** Saves the work for {@link #shape}, once nobody looks at it. */
+  void stopShaping() {
+    shapes = false;
+  }
+
   boolean hasQuotedBackslash() {
     return quotedBackslash;
   }
@@ -110,7 +143,7 @@ final class CsvCells implements CsvParser.Cells {
     return count;
   }
 
-  /** The first cell or a wanted one, which is empty if the row ends before it. */
+  /** A wanted cell, or the only one, which is empty if the row ends before it. */
   String get(int position) {
     return position < count() ? cells[position] : "";
   }

@@ -33,6 +33,7 @@ final class CsvValues implements RowFormat.Rows {
   private static final Set<String> BLANKS =
       Set.of("", "-", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>");
   private static final double MAX_MONEY = 99_999_999_999.9999;
+  private static final double MONEY_UNITS = 10_000;
   private static final int LONGEST_BLANK = 4;
   private static final Pattern DOTTED = Pattern.compile("\\d+\\.");
   private static final int ENOUGH_EVIDENCE = 100;
@@ -48,8 +49,9 @@ final class CsvValues implements RowFormat.Rows {
       return new Rules(table.options().dateOrder(), false, table.totalsRules(spark));
     }
 
+    /** For files that {@link CsvTypes} has been through. */
     static Rules strict(SparkSession spark, InputTable table) {
-      return new Rules(table.options().dateOrder(), true, table.totalsRules(spark));
+      return new Rules(table.options().dateOrder(), true, table.totalsRules(spark).again());
     }
   }
 
@@ -160,13 +162,19 @@ final class CsvValues implements RowFormat.Rows {
           ? Long.valueOf(number.longValue())
           : null;
     } else if (type == Field.Type.MONEY && value instanceof Double number) {
-      return Math.abs(number) < MAX_MONEY
-          ? BigDecimal.valueOf(number).setScale(4, RoundingMode.HALF_UP)
-          : null;
+      return Math.abs(number) < MAX_MONEY ? money(number) : null;
     } else if (type == Field.Type.DATE && value instanceof LocalDateTime time) {
       return time.toLocalDate();
     }
     return value;
+  }
+
+  /** Printing a double's digits is slow, and needless for one that has at most four decimals. */
+  private static BigDecimal money(double number) {
+    long units = Math.round(number * MONEY_UNITS);
+    return (double) units / MONEY_UNITS == number
+        ? BigDecimal.valueOf(units, 4)
+        : BigDecimal.valueOf(number).setScale(4, RoundingMode.HALF_UP);
   }
 
   /** A date that only the other order can read shows that the option is wrong for this file. */

@@ -24,6 +24,9 @@ final class TotalsFilter {
   /** The reader of a later part learns from these what the file's rows look like. */
   private static final int HEAD_ROWS = 1000;
 
+  /** Past these, a total is far larger than any row, and is suspected without adding up. */
+  private static final int ROWS_ADDED = 20_000;
+
   private static final int LINES_NAMED = 10;
 
   /** The tasks that share a large file would otherwise each read all of it. */
@@ -41,15 +44,27 @@ final class TotalsFilter {
   private long firstKept = Long.MAX_VALUE;
 
   private long lastKept;
+  private long rowsKept;
 
   /**
    * What is done with the findings.
    *
    * @param keepsDoubtful whether a row that can be a total or data is data, and not refused
    * @param skipped where the lines that were left out are told, if anywhere
+   * @param cleared whether an earlier pass over the files has found nothing to leave out
    */
-  record Rules(boolean keepsDoubtful, @Nullable CollectionAccumulator<List<String>> skipped)
-      implements Serializable {}
+  record Rules(
+      boolean keepsDoubtful, @Nullable CollectionAccumulator<List<String>> skipped, boolean cleared)
+      implements Serializable {
+    Rules(boolean keepsDoubtful, @Nullable CollectionAccumulator<List<String>> skipped) {
+      this(keepsDoubtful, skipped, false);
+    }
+
+    /** For a second pass, when all the tasks of the first have ended. */
+    Rules again() {
+      return new Rules(keepsDoubtful, skipped, skipped != null && skipped.isZero());
+    }
+  }
 
   TotalsFilter(Location file, CsvLayout layout, CsvPart part, Rules rules) {
     this.file = file;
@@ -57,7 +72,9 @@ final class TotalsFilter {
     this.part = part;
     this.rules = rules;
     ledger = new Ledger(layout.header().size());
-    if (part.start() > 0) {
+    if (rules.cleared) {
+      findings = Ledger.Findings.none();
+    } else if (part.start() > 0) {
       try (CsvCursor head = new CsvCursor(file, layout, part.before(), CsvCells.Needless.NONE)) {
         for (int i = 0; i < HEAD_ROWS && findings == null && head.next(); i++) {
           watch(head);
@@ -73,7 +90,11 @@ final class TotalsFilter {
       watch(row);
     }
     if (findings != null) {
+      row.cells().stopShaping();
       return !findings.leavesOut(row.line());
+    }
+    if (++rowsKept == ROWS_ADDED) {
+      ledger.stopAdding(row.cells().shape());
     }
     lastKept = row.line();
     firstKept = Math.min(firstKept, lastKept);

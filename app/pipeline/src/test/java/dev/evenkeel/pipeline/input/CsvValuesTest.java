@@ -159,6 +159,18 @@ class CsvValuesTest {
         .hasMessageContaining("cut off or damaged");
   }
 
+  @Test
+  void moneyIsExactAndRoundedHalfUp() throws IOException {
+    List<Field> fields = List.of(Field.of("m", Field.Type.MONEY));
+    CsvFile file = SavedCsv.of(dir, "m\n0.1\n-19.99\n1.00005\n99999999999.9998\n").file();
+    CsvValues.Rules rules =
+        new CsvValues.Rules(DateOrder.AUTO, true, new TotalsFilter.Rules(false, null));
+    try (CsvValues values = new CsvValues(file.location(), file.layout(fields), rules)) {
+      assertThat(Stream.generate(values::next).limit(4).map(row -> row[0].toString()))
+          .containsExactly("0.1000", "-19.9900", "1.0001", "99999999999.9998");
+    }
+  }
+
   private List<String> read(String text) throws IOException {
     return read(text.getBytes(UTF_8), DateOrder.AUTO);
   }

@@ -74,6 +74,15 @@ class TotalRowsTest {
   }
 
   @Test
+  void aWideFileIsNoDifferent() throws IOException {
+    String names =
+        IntStream.range(0, 70).mapToObj(i -> "c" + i + ",").collect(Collectors.joining());
+    String rows = names + SALES.replace("~2024", "~" + "x,".repeat(70) + "2024") + ",".repeat(70);
+    assertAmounts(rows + "Total,,129", "9", "100", "20");
+    assertRefused(rows + ",,129", 5, ",".repeat(72) + "129");
+  }
+
+  @Test
   void amountsAddUpInAnySpellingAndDespiteRounding() throws IOException {
     assertAmounts(
         "shop;day;amount~a;1.2.24;1.234,50 €~b;2.2.24;(34,25)~Summe;;1.200,26 €",
@@ -156,18 +165,21 @@ class TotalRowsTest {
   @Test
   void aLongFileWithGapsAndAShopNamedTotalHasOnlyItsLastRowTakenForATotal() throws IOException {
     Random random = new Random(1);
-    int[] amounts = random.ints(5000, -20, 90).toArray();
+    int[] amounts = random.ints(30_000, -20, 90).toArray();
     List<String> shops = List.of("Shell", "Total", "BP", "Total Care", "", "Esso");
     String rows =
         IntStream.of(amounts)
             .mapToObj(n -> "2024-01-15," + shops.get(random.nextInt(6)) + "," + n + "~")
             .collect(Collectors.joining("", "date,shop,amount~", ""));
     int sum = IntStream.of(amounts).sum();
-    for (int cut : List.of(0, 997, 40_000)) {
+    for (int cut : List.of(0, 19_997, 550_000)) {
       assertThat(file(rows).column("amount", cut, false)).hasSize(amounts.length);
       assertThat(file(rows + ",Total," + sum).column("amount", cut, false)).hasSize(amounts.length);
       assertThatThrownBy(() -> file(rows + "2024-01-15,," + sum).column("amount", cut, false))
-          .hasMessageContaining("Line 5002 of");
+          .hasMessageContaining("Line 30002 of");
+      String twoExports = rows + ",," + sum + "~2024-01-16,BP,1";
+      assertThatThrownBy(() -> file(twoExports).column("amount", cut, false))
+          .hasMessageContaining("Line 30002 of");
     }
   }
 

@@ -47,14 +47,19 @@ enum Label {
   /** From here on, scripts need no spaces, and the words above have two characters. */
   private static final char IDEOGRAPHS = '\u2E80';
 
-  private static final int MASK = (1 << 15) - 1;
+  /** By three letters: whether a word above begins so, or ends so. Most cells need no more. */
+  private static final boolean[] BEGINS = new boolean[1 << 15];
 
-  /** By a word's hash: whether it may be one of the above. Most cells need no more than this. */
-  private static final boolean[] MAYBE = new boolean[MASK + 1];
+  private static final boolean[] ENDS = new boolean[BEGINS.length];
 
   static {
     Stream.concat(TOTALS.stream(), HINTS.stream())
-        .forEach(word -> MAYBE[hash(word.toCharArray(), 0, word.length())] = true);
+        .filter(word -> word.length() >= 3)
+        .forEach(
+            word -> {
+              BEGINS[threeLetters(word.toCharArray(), 0)] = true;
+              ENDS[threeLetters(word.toCharArray(), word.length() - 3)] = true;
+            });
   }
 
   private static Set<String> words(String text) {
@@ -63,7 +68,7 @@ enum Label {
 
   /** For a cell's characters, without the spaces and marks at its ends. */
   static Label of(char[] text, int from, int to) {
-    if (to - from > LONGEST_CELL) {
+    if (to - from > LONGEST_CELL || !mayBeLabel(text, from, to)) {
       return NONE;
     }
     int end = from;
@@ -95,19 +100,22 @@ enum Label {
   }
 
   private static boolean isKnown(char[] text, int from, int to) {
-    if (!MAYBE[hash(text, from, to)]) {
-      return false;
-    }
     String word = new String(text, from, to - from).toLowerCase(Locale.ROOT);
     return TOTALS.contains(word) || HINTS.contains(word);
   }
 
-  private static int hash(char[] text, int from, int to) {
-    int hash = 0;
-    for (int i = from; i < to; i++) {
-      hash = hash * 31 + (text[i] < 128 ? text[i] | 32 : Character.toLowerCase(text[i]));
+  private static boolean mayBeLabel(char[] text, int from, int to) {
+    if (to - from < 3) {
+      return text[from] >= 128;
     }
-    return hash & MASK;
+    int all =
+        text[from] | text[from + 1] | text[from + 2] | text[to - 3] | text[to - 2] | text[to - 1];
+    return all >= 128 || BEGINS[threeLetters(text, from)] || ENDS[threeLetters(text, to - 3)];
+  }
+
+  /** The same in either letter case, for the letters a to z. */
+  private static int threeLetters(char[] text, int from) {
+    return (text[from] & 31) << 10 | (text[from + 1] & 31) << 5 | (text[from + 2] & 31);
   }
 
   private static Label strength(char[] text, int from, int to) {

@@ -19,7 +19,7 @@ public final class Ledger {
   private final List<Suspect> suspects = new ArrayList<>();
   private Sums sums;
 
-  /** Whether rows before those in {@link #sums} have been passed over. */
+  /** Whether some of the rows above are not in {@link #sums}. */
   private boolean resumed;
 
   private long rowsAtResume;
@@ -48,12 +48,16 @@ public final class Ledger {
    * @param doubtful rows that can be totals or data
    */
   public record Findings(SortedSet<Long> totals, SortedSet<Long> notes, SortedSet<Long> doubtful) {
+    public static Findings none() {
+      return new Findings(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+    }
+
     public boolean isEmpty() {
       return totals.isEmpty() && doubtful.isEmpty();
     }
 
     public boolean leavesOut(long line) {
-      return totals.contains(line) || notes.contains(line);
+      return !totals.isEmpty() && (totals.contains(line) || notes.contains(line));
     }
   }
 
@@ -75,6 +79,17 @@ public final class Ledger {
     last = null;
   }
 
+  /**
+   * Stops adding up, which would slow the reading of a long file. From here on, only the numbers
+   * that reach the sums so far are read into the shape, and any of them may be a total.
+   */
+  public void stopAdding(RowShape shape) {
+    resumed = true;
+    for (int column : shape.addedColumns) {
+      shape.shortest[column] = sums.digitsToReach(column);
+    }
+  }
+
   /** Takes the next row. True if the whole file's findings may leave this row out. */
   public boolean add(RowShape row, long line, boolean followsBreak) {
     boolean odd = profile.isOdd(row);
@@ -82,7 +97,7 @@ public final class Ledger {
         row.label != Label.NONE && profile.labels(row.labelColumn) * 2 <= profile.rows();
     if (odd || row.label != Label.NONE || profile.rows() == 0) {
       return examine(row, line, odd, followsBreak);
-    } else if (sums.isReachedBy(row.amounts, resumed ? 0 : 2)) {
+    } else if (sums.isReachedBy(row, resumed ? 0 : 2)) {
       last = suspect(row, line, Label.NONE, matchOf(row), followsBreak, 1);
     } else if (last != null && row.numbers() > 0) {
       last = null;
@@ -119,7 +134,7 @@ public final class Ledger {
       suspects.add(suspect);
       if (match.equals(Sums.Match.POSSIBLE)) {
         // Otherwise the sums would stay so small that every later row reached them.
-        sums.add(row.amounts);
+        sums.add(row.amounts, row.addedColumns);
       }
       sums.withhold(row.amounts);
       endFooter();
@@ -127,7 +142,7 @@ public final class Ledger {
     } else if (inFooter && aboveFooter != null && aboveFooter.label() != Label.NONE) {
       footerFigures.add(line);
       footer.add(row);
-      sums.add(row.amounts);
+      sums.add(row.amounts, row.addedColumns);
     } else {
       accept(row, followsBreak);
     }
@@ -136,18 +151,13 @@ public final class Ledger {
 
   private Sums.Match matchOf(RowShape row) {
     Sums.Match match = sums.match(row.amounts);
-    return !match.holds() && resumed && sums.isReachedBy(row.amounts, 0)
-        ? Sums.Match.POSSIBLE
-        : match;
+    return !match.holds() && resumed && sums.isReachedBy(row, 0) ? Sums.Match.POSSIBLE : match;
   }
 
   /** Text, and perhaps a date after it, as in "Exported,2024-01-16". */
   private static boolean isNote(RowShape row) {
-    int first = 0;
-    while (first < row.kinds.length - 1 && row.kinds[first] == RowShape.BLANK) {
-      first++;
-    }
-    return row.numbers() == 0 && row.kinds[first] != RowShape.VALUE;
+    int first = row.blanks().nextClearBit(0);
+    return row.numbers() == 0 && !BitSet.valueOf(row.values).get(first);
   }
 
   private void accept(RowShape row, boolean followsBreak) {
@@ -159,7 +169,7 @@ public final class Ledger {
       endFooter();
     }
     profile.add(row);
-    sums.add(row.amounts);
+    sums.add(row.amounts, row.addedColumns);
   }
 
   /** What seemed to be a footer has rows below it, so it was rows too. */
@@ -173,12 +183,8 @@ public final class Ledger {
 
   private Suspect suspect(
       RowShape row, long line, Label label, Sums.Match match, boolean followsBreak, int own) {
-    BitSet blanks = new BitSet(width);
-    BitSet texts = new BitSet(width);
-    for (int i = 0; i < width; i++) {
-      blanks.set(i, row.kinds[i] == RowShape.BLANK);
-      texts.set(i, row.kinds[i] == RowShape.TEXT);
-    }
+    BitSet blanks = row.blanks();
+    BitSet texts = BitSet.valueOf(row.texts);
     int numbers = row.numbers();
     return new Suspect(
         line,
@@ -189,11 +195,11 @@ public final class Ledger {
         numbers,
         numbers > 0 && numbers + blanks.cardinality() == width,
         match,
-        sums.isReachedBy(row.amounts, 2),
+        sums.isReachedBy(row, 2),
         sums.isNear(row.amounts),
         followsBreak && breaks == 0,
         texts.cardinality() == 1
-            && row.count(RowShape.VALUE) == numbers
+            && BitSet.valueOf(row.values).cardinality() == numbers
             && Arrays.stream(row.amounts).allMatch(n -> Double.isNaN(n) || n == profile.rows()),
         own);
   }
@@ -205,6 +211,9 @@ public final class Ledger {
 
   /** For a ledger that has been given only some of them: whether the whole file may have totals. */
   public boolean hasSuspicion() {
+    if (resumed && last != null && last.standsOut(profile)) {
+      return true;
+    }
     boolean opensWithSum =
         opening != null
             && (opening.label() != Label.NONE || !opening.blanks().isEmpty())
@@ -219,7 +228,7 @@ public final class Ledger {
   }
 
   private Findings judge(@Nullable Suspect first) {
-    Findings found = new Findings(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+    Findings found = Findings.none();
     List<Suspect> all = new ArrayList<>(suspects);
     if (first != null) {
       all.add(first);

@@ -2,27 +2,54 @@ package dev.evenkeel.pipeline.input.totals;
 
 import java.util.BitSet;
 
-/** What each column of a file's ordinary rows holds, against which a row of totals stands out. */
+/**
+ * What each column of a file's ordinary rows holds, against which a row of totals stands out. It
+ * keeps a bit for each column, as {@link RowShape} does.
+ */
 final class Profile {
-  private final long[] blanks;
-  private final long[] texts;
+  private final Tally blanks;
+  private final Tally texts;
+  private final long[] values;
+  private final long[] columns;
   private final long[] labels;
   private long rows;
 
+  /** For each column: whether something has happened once, and whether twice. */
+  private static final class Tally {
+    private final long[] once;
+    private final long[] twice;
+
+    Tally(int words) {
+      once = new long[words];
+      twice = new long[words];
+    }
+
+    void add(int word, long bits) {
+      twice[word] |= once[word] & bits;
+      once[word] |= bits;
+    }
+
+    boolean isAtMost(int column, int times) {
+      return !has(times == 0 ? once : twice, column);
+    }
+  }
+
   Profile(int width) {
-    blanks = new long[width];
-    texts = new long[width];
+    values = new long[RowShape.wordsFor(width)];
+    blanks = new Tally(values.length);
+    texts = new Tally(values.length);
     labels = new long[width];
+    BitSet all = new BitSet();
+    all.set(0, width);
+    columns = all.toLongArray();
   }
 
   void add(RowShape row) {
     rows++;
-    for (int i = 0; i < blanks.length; i++) {
-      if (row.kinds[i] == RowShape.BLANK) {
-        blanks[i]++;
-      } else if (row.kinds[i] == RowShape.TEXT) {
-        texts[i]++;
-      }
+    for (int i = 0; i < values.length; i++) {
+      blanks.add(i, blanksOf(row, i));
+      texts.add(i, row.texts[i]);
+      values[i] |= row.values[i];
     }
     if (row.label != Label.NONE) {
       labels[row.labelColumn]++;
@@ -31,9 +58,14 @@ final class Profile {
 
   void add(Profile other) {
     rows += other.rows;
-    for (int i = 0; i < blanks.length; i++) {
-      blanks[i] += other.blanks[i];
-      texts[i] += other.texts[i];
+    for (int i = 0; i < values.length; i++) {
+      blanks.add(i, other.blanks.once[i]);
+      blanks.add(i, other.blanks.twice[i]);
+      texts.add(i, other.texts.once[i]);
+      texts.add(i, other.texts.twice[i]);
+      values[i] |= other.values[i];
+    }
+    for (int i = 0; i < labels.length; i++) {
       labels[i] += other.labels[i];
     }
   }
@@ -49,30 +81,30 @@ final class Profile {
 
   /** Whether it has a gap where every row has a value, or text where every row has a number. */
   boolean isOdd(RowShape row) {
-    for (int i = 0; i < blanks.length; i++) {
-      byte kind = row.kinds[i];
-      if (kind == RowShape.BLANK ? isFull(i, 0) : kind == RowShape.TEXT && hasOnlyValues(i, 0)) {
-        return true;
-      }
+    long odd = 0;
+    for (int i = 0; i < values.length; i++) {
+      odd |= (blanksOf(row, i) & ~blanks.once[i]) | (row.texts[i] & values[i] & ~texts.once[i]);
     }
-    return false;
+    return odd != 0 && rows > 0;
   }
 
-  /** Whether one of these columns has no gap, but for those of the rows in question. */
-  boolean anyIsFull(BitSet columns, int own) {
-    return columns.stream().anyMatch(column -> isFull(column, own));
+  /**
+   * Whether one of these columns has no gap, but for the {@code own} one of the row in question.
+   */
+  boolean anyIsFull(BitSet among, int own) {
+    return among.stream().anyMatch(column -> blanks.isAtMost(column, own));
   }
 
-  /** Whether one of these columns has numbers or dates, and no text but theirs. */
-  boolean anyHasOnlyValues(BitSet columns, int own) {
-    return columns.stream().anyMatch(column -> hasOnlyValues(column, own));
+  /** Whether one of these columns has numbers or dates, and no text but that row's own. */
+  boolean anyHasOnlyValues(BitSet among, int own) {
+    return among.stream().anyMatch(column -> texts.isAtMost(column, own) && has(values, column));
   }
 
-  private boolean isFull(int column, int own) {
-    return blanks[column] == own && rows > 0;
+  private long blanksOf(RowShape row, int word) {
+    return columns[word] & ~(row.values[word] | row.texts[word]);
   }
 
-  private boolean hasOnlyValues(int column, int own) {
-    return texts[column] == own && blanks[column] + own < rows;
+  private static boolean has(long[] bits, int column) {
+    return (bits[column >> 6] & (1L << column)) != 0;
   }
 }

@@ -2,6 +2,7 @@ package dev.evenkeel.pipeline.input.totals;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Each column's running sum, and the places where a group of rows may have begun. */
 final class Sums {
@@ -55,8 +56,9 @@ final class Sums {
     withheld = new double[width];
   }
 
-  void add(double[] amounts) {
-    for (int i = 0; i < amounts.length; i++) {
+  /** Adds the numbers of these columns. */
+  void add(double[] amounts, int[] columns) {
+    for (int i : columns) {
       double amount = amounts[i];
       if (!Double.isNaN(amount)) {
         sums[i] += amount;
@@ -87,8 +89,9 @@ final class Sums {
   }
 
   /** Whether any number is nearly as large as the sum of all rows. Few rows need a closer look. */
-  boolean isReachedBy(double[] amounts, int leastAddends) {
-    for (int i = 0; i < amounts.length; i++) {
+  boolean isReachedBy(RowShape row, int leastAddends) {
+    double[] amounts = row.amounts;
+    for (int i : row.addedColumns) {
       if (Math.abs(amounts[i]) >= NEARLY * Math.abs(sums[i])
           && amounts[i] != 0
           && addends[i] >= leastAddends) {
@@ -96,6 +99,11 @@ final class Sums {
       }
     }
     return false;
+  }
+
+  /** The fewest digits of a number that reaches the column's sum. */
+  int digitsToReach(int column) {
+    return (int) Math.log10(Math.max(1, NEARLY * Math.abs(sums[column]))) + 1;
   }
 
   /** Whether a number is nearly the sum of all rows, of which there are several. */
@@ -126,7 +134,7 @@ final class Sums {
   /** The same for a row that is itself in the sums, against all the others. */
   Match matchOthers(double[] amounts) {
     Sums own = new Sums(sums.length);
-    own.add(amounts);
+    own.add(amounts, IntStream.range(0, amounts.length).toArray());
     return since(own, amounts);
   }
 

@@ -47,7 +47,7 @@ record Suspect(
    */
   Verdict judge(Profile file, boolean last, long alike) {
     boolean misfit = file.anyHasOnlyValues(texts, own);
-    boolean odd = misfit || file.anyIsFull(blanks, own);
+    boolean odd = standsOut(file);
     if (label == Label.NONE) {
       return doubtIf(odd ? oddRowAddsUp(last) : last && plainRowAddsUp());
     } else if (!odd) {
@@ -56,6 +56,10 @@ record Suspect(
       return Verdict.TOTAL;
     }
     return doubtIf(label == Label.WHOLE || misfit || last || alike > 1 || match.holds());
+  }
+
+  boolean standsOut(Profile file) {
+    return file.anyHasOnlyValues(texts, own) || file.anyIsFull(blanks, own);
   }
 
   private static Verdict doubtIf(boolean doubtful) {
