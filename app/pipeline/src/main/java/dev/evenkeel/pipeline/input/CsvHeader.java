@@ -68,7 +68,7 @@ final class CsvHeader {
                 bytes.open(),
                 row)) {
       while (rows.size() < HEAD_ROWS && parser.next()) {
-        if (!row.cells().equals(List.of(""))) {
+        if (!row.cells().isEmpty() && !row.cells().equals(List.of(""))) {
           rows.put(row.line(), row.cells().stream().map(String::strip).toList());
         }
         lastFilled = row.cells().stream().allMatch(String::isBlank) ? lastFilled : row.line();

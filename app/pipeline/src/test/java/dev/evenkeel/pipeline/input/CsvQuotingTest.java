@@ -45,6 +45,13 @@ class CsvQuotingTest {
   }
 
   @Test
+  void aTitleAndEmptyLinesMayStandAboveTheHeaderInEitherWay() throws IOException {
+    for (String written : List.of("'a ''b'''", "'a /'b/''")) {
+      assertThat(items("~Parts~~id,item,n~~1,%s,2~", written, "\n")).containsExactly("a \"b\"");
+    }
+  }
+
+  @Test
   void theFirstBackslashMayComeLongAfterTheHeader() throws IOException {
     List<String> items =
         items("id,item,n~" + "1,'two~lines',1~".repeat(30_000) + "2,%s,1~3,z,1~", "'3/', x'", "\n");
