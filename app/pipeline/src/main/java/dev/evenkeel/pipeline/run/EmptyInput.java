@@ -1,7 +1,6 @@
 package dev.evenkeel.pipeline.run;
 
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.pipeline.checks.Limits;
 import dev.evenkeel.pipeline.input.InputTable;
 import java.util.Optional;
 
@@ -10,15 +9,17 @@ final class EmptyInput {
   private EmptyInput() {}
 
   /** A query such as {@code SELECT sum(amount)} gives a row even then, and would pass the check. */
-  static void refuse(Job job, Limits limits) {
+  static void refuse(Job job, RunRequest request) {
     Optional<String> finding = finding(job);
     if (finding.isPresent()
-        && limits.minRows() > 0
+        && request.limits().minRows() > 0
         && job.tables().stream().noneMatch(InputTable::hasRows)) {
       throw Failure.check(
           finding.get()
-              + " Nothing was published. Export it again, or pass --min-rows 0 to publish an empty"
-              + " period.");
+              + " That leaves 0 usable rows for "
+              + request.period()
+              + ", so nothing was published. Export it again, or pass --min-rows 0 to publish an"
+              + " empty period.");
     }
   }
 

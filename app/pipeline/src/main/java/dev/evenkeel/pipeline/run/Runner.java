@@ -94,7 +94,7 @@ public final class Runner {
   }
 
   private Finished compute(Job job, Output output) throws IOException {
-    EmptyInput.refuse(job, request.limits());
+    EmptyInput.refuse(job, request);
     Optional.ofNullable(request.warehouse())
         .map(WarehouseLoad::new)
         .ifPresent(WarehouseLoad::close);
