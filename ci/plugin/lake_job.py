@@ -9,6 +9,8 @@ import json
 import sys
 import time
 
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 spark = SparkSession.builder.appName("lake").getOrCreate()
@@ -77,7 +79,7 @@ def write():
                 start, error = time.time(), ""
                 try:
                     change(f"{mode}_{strategy}")
-                except Exception as failure:
+                except (PySparkException, Py4JJavaError) as failure:
                     error = str(failure)
                 result = {"rows": [error], "start": start, "end": time.time()}
                 results[f"{mode}, {name}, {strategy}"] = result

@@ -21,10 +21,8 @@ final class Faults {
     void run() throws Exception;
   }
 
-  /** A cancellation is no fault, and passes. */
-  void attempt(String what, Step step) {
-    try {
-      step.run();
+  /** Returns whether the step had no fault. A cancellation is none, and passes. */
+boolean attempt(String what, Step step) { try { step.run(); return true;
     } catch (Cancelled cancelled) {
       throw cancelled;
     } catch (InterruptedException e) {
@@ -37,8 +35,8 @@ final class Faults {
           what,
           Facade.kind(e)
               + Stream.of(e.getStackTrace()).findFirst().map(place -> " at " + place).orElse(""));
-      LOG.debug("The fault in full", e);
-    }
+      LOG.debug("The fault in full", e); }
+return false;
   }
 
   void failed(String what, String why) {

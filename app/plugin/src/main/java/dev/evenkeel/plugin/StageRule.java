@@ -1,5 +1,7 @@
 package dev.evenkeel.plugin;
 
+import java.util.stream.IntStream;
+import dev.evenkeel.plugin.record.Review;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -100,11 +102,15 @@ final class StageRule {
         new Planner(
             rules, rules.named(setting(Settings.EXCLUDED_RULES, "")), costs, waits::measure);
     Rewrite rewrite = new Rewrite(stage, regions, found, planner, spark);
-    SparkPlan plan = auto ? rewrite.plan() : stage;
-    rewrite
-        .reviews()
-        .forEach(review -> spark.listenerBus().post(PlanReviewed.of(review).under(auto)));
-    return plan;
+    // Said first, since the jobs that measure the hot rows are the first to read them.
+List<Review> planned = rewrite.reviews();
+planned.forEach(review -> spark.listenerBus().post(PlanReviewed.of(review, auto)));
+if (!auto) { return stage; }
+AtomicReference<SparkPlan> plan = new AtomicReference<>(stage);
+if (!faults.attempt("split a partition", () -> plan.set(rewrite.plan()))) { rewrite.abandon(); }
+List<Review> done = rewrite.reviews();
+IntStream.range(0, done.size()).filter(i -> !done.get(i).text.equals(planned.get(i).text)).forEach(i -> spark.listenerBus().post(PlanReviewed.of(done.get(i), true)));
+return requireNonNull(plan.get());
   }
 
   private static List<Sampler.Group> groups(SparkPlan stage, List<Region> regions) {

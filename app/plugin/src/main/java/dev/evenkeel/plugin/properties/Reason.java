@@ -38,7 +38,7 @@ public enum Reason {
       "The stage has a step that the plugin does not know, or reads rows that are not shuffled."),
   LARGE_PLAN("The split plan would be much larger than Spark's."),
   RULE_OFF("The rule is excluded, or this Spark lacks something that it needs."),
-  NOT_MEASURED("A job that measures the hot rows failed.");
+  FAULT("A job that measures the hot rows failed, or the plugin had a fault.");
 
   private final String meaning;
 

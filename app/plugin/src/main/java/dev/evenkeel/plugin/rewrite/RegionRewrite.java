@@ -48,7 +48,7 @@ final class RegionRewrite {
     }
   }
 
-  private void refuse(Refusal refusal) {
+  void refuse(Refusal refusal) {
     hot.forEach(partition -> refusals.putIfAbsent(partition, refusal));
     splits.clear();
   }
@@ -152,8 +152,7 @@ final class RegionRewrite {
           .forEach(
               split ->
                   split.fired.forEach(rule -> facts.planner.rules.turnOff(rule, e.toString())));
-      refuse(Reason.RULE_OFF.because("this Spark lacks what the rule needs"));
-    }
+      refuse(Reason.RULE_OFF.because("this Spark lacks what the rule needs")); }
     return Optional.empty();
   }
 

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.rewrite;
 
+import dev.evenkeel.plugin.properties.Reason;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.properties.Needs;
@@ -49,7 +50,7 @@ public final class Rewrite {
     }
   }
 
-  /** It may run jobs that measure the hot rows. Ask for the reviews afterwards. */
+  /** It may run jobs that measure the hot rows. What they find may change the reviews. */
   public SparkPlan plan() {
     return rewrites.isEmpty() ? stage : replaced(stage);
   }
@@ -62,7 +63,10 @@ public final class Rewrite {
             step, Plans.children(step).stream().map(this::replaced).collect(toList()));
   }
 
-  public List<Review> reviews() {
+  /** Notes that the stage runs with Spark's plan after all. */
+public void abandon() { rewrites.forEach(rewrite -> rewrite.refuse(Reason.FAULT.because("it had a fault, which the driver's log names"))); }
+
+public List<Review> reviews() {
     return rewrites.stream().flatMap(rewrite -> rewrite.reviews().stream()).collect(toList());
   }
 }

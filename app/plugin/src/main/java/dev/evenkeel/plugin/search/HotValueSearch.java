@@ -64,7 +64,7 @@ public final class HotValueSearch {
   /** At least some blocks are read, and then more until one of the three limits is reached. */
   private enum Effort {
     GLANCE(1, 8, 50_000, 50),
-    CLOSE_LOOK(4, 64, 2_000_000, 400);
+    CLOSE_LOOK(4, 64, 500_000, 200);
 
     final int minBlocks;
     final int maxBlocks;

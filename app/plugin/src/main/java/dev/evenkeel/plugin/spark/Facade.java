@@ -1,5 +1,11 @@
 package dev.evenkeel.plugin.spark;
 
+import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import scala.Product;
+
 import static java.util.Arrays.asList;
 
 import java.util.Collections;
@@ -41,4 +47,14 @@ public final class Facade {
     String name = node.getClass().getName();
     return name.substring(name.lastIndexOf('.') + 1);
   }
+
+/** The arguments of a node's constructor. */
+  static Stream<Object> fields(TreeNode<?> node) {
+    Product product = (Product) node;
+    return IntStream.range(0, product.productArity())
+        .mapToObj(product::productElement)
+        .filter(Objects::nonNull);
+  }
+
+
 }

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.spark;
 
+import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -25,7 +26,10 @@ public final class Functions {
   private static final Pattern KEY_WRAPPERS =
       Pattern.compile("KnownFloatingPointNormalized|NormalizeNaNAndZero|KnownNotNull|CollationKey");
 
-  /** Spark draws a seed from all longs, and people write shorter ones. */
+  /** Delta counts the rows of a commit with these, which pass their value on. */
+private static final Pattern COUNTERS = Pattern.compile("(Conditional)?IncrementMetric");
+
+/** Spark draws a seed from all longs, and people write shorter ones. */
   private static final long DRAWN_SEEDS_FROM = 1L << 44;
 
   private Functions() {}
@@ -64,14 +68,15 @@ public final class Functions {
     return KEY_WRAPPERS.matcher(Facade.kind(part)).matches();
   }
 
-  /** Whether the job can predict this function's value from its task and its row's place there. */
+  /** Whether this function's value may follow from its task, and from its row's place there. */
   public static boolean dependsOnTask(Expression part) {
     if (part instanceof ExpressionWithRandomSeed) {
       Object seed = ((ExpressionWithRandomSeed) part).seedExpression().eval(null);
       return !(seed instanceof Long)
           || ((Long) seed > -DRAWN_SEEDS_FROM && (Long) seed < DRAWN_SEEDS_FROM);
     }
-    return part instanceof SparkPartitionID || part instanceof MonotonicallyIncreasingID;
+    // Among the others are partition ids, and Delta's identity columns, which count from their task's number.
+return part instanceof Nondeterministic && !isUserCode(part) && !COUNTERS.matcher(Facade.kind(part)).matches();
   }
 
   /**

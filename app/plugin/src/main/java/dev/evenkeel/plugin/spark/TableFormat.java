@@ -33,7 +33,7 @@ public final class TableFormat {
 
   /** Empty unless one of the step's own fields is a write of Iceberg's. */
   static Optional<TableFormat> icebergIn(SparkPlan write) {
-    return fields(write)
+    return Facade.fields(write)
         .filter(field -> field.getClass().getName().startsWith("org.apache.iceberg.spark.source."))
         .filter(Write.class::isInstance)
         .findFirst()
@@ -46,11 +46,11 @@ public final class TableFormat {
 
   /** Empty unless the command is one of Delta's, or writes to one of its tables or catalogs. */
   static Optional<TableFormat> deltaIn(SparkPlan command) {
-    return fields(command)
+    return Facade.fields(command)
         .flatMap(
             field ->
                 field instanceof LogicalPlan
-                    ? Stream.concat(Stream.of(field), fields((LogicalPlan) field))
+                    ? Stream.concat(Stream.of(field), Facade.fields((LogicalPlan) field))
                     : Stream.of(field))
         .filter(field -> field.getClass().getName().startsWith("org.apache.spark.sql.delta."))
         .findFirst()
@@ -61,15 +61,10 @@ public final class TableFormat {
 
   /** A write that drops its rows, and so sees nothing of them. */
   static boolean isNoop(SparkPlan write) {
-    return fields(write).anyMatch(field -> Facade.kind(field).equals("NoopWrite$"));
+    return Facade.fields(write).anyMatch(field -> Facade.kind(field).equals("NoopWrite$"));
   }
 
-  private static Stream<Object> fields(TreeNode<?> node) {
-    Product product = (Product) node;
-    return IntStream.range(0, product.productArity())
-        .mapToObj(product::productElement)
-        .filter(Objects::nonNull);
-  }
+  
 
   private static String version(Object ofFormat, String holder, String getter) {
     try {

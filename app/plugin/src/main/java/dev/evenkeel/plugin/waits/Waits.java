@@ -117,7 +117,7 @@ public final class Waits extends SparkListener {
         throw new Cancelled(e);
       }
       // If the job's own code has failed, it does so again in Spark's plan, with Spark's error.
-      throw Reason.NOT_MEASURED.because("the job that measures the hot rows failed");
+      throw Reason.FAULT.because("the job that measures the hot rows failed");
     } finally {
       stopping.cancel(false);
       waiting.remove(wait);

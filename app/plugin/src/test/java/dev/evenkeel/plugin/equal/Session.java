@@ -69,7 +69,8 @@ public final class Session implements AutoCloseable {
               @Override
               public void onOtherEvent(SparkListenerEvent event) {
                 if (event instanceof PlanReviewed review) {
-                  reviews.add(review);
+                  reviews.removeIf(earlier -> earlier.rddId == review.rddId);
+reviews.add(review);
                 }
               }
             });
