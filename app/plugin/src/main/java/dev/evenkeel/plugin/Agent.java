@@ -31,6 +31,10 @@ public final class Agent {
 
     @Override
     public synchronized @Nullable Object put(Object key, Object value) {
+      // Nor may a default undo a request for hashes.
+      if (key.equals(Settings.HASH_KEYS) && "true".equals(get(key))) {
+        return "true";
+      }
       return super.put(
           key,
           key.equals(Settings.DEFAULT_PLUGINS) ? Settings.with(value.toString(), PLUGIN) : value);

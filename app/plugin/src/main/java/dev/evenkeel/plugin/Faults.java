@@ -22,7 +22,10 @@ final class Faults {
   }
 
   /** Returns whether the step had no fault. A cancellation is none, and passes. */
-boolean attempt(String what, Step step) { try { step.run(); return true;
+  boolean attempt(String what, Step step) {
+    try {
+      step.run();
+      return true;
     } catch (Cancelled cancelled) {
       throw cancelled;
     } catch (InterruptedException e) {
@@ -35,8 +38,9 @@ boolean attempt(String what, Step step) { try { step.run(); return true;
           what,
           Facade.kind(e)
               + Stream.of(e.getStackTrace()).findFirst().map(place -> " at " + place).orElse(""));
-      LOG.debug("The fault in full", e); }
-return false;
+      LOG.debug("The fault in full", e);
+    }
+    return false;
   }
 
   void failed(String what, String why) {

@@ -9,7 +9,8 @@ import org.apache.spark.scheduler.SparkListenerEvent;
 
 /**
  * What was done about a shuffle's hot values, for the stage that is about to read it. Like {@link
- * ShuffleSampled}, its name and fields are a stored format. A later one for the same shuffle replaces it.
+ * ShuffleSampled}, its name and fields are a stored format. A later one for the same shuffle
+ * replaces it.
  */
 public final class PlanReviewed implements SparkListenerEvent {
   public int rddId;
@@ -38,8 +39,9 @@ public final class PlanReviewed implements SparkListenerEvent {
   /** Of the query and the shuffle. It is the same in the next period's run. */
   public String fingerprint = "";
 
-  static PlanReviewed of(Review review, boolean auto) { PlanReviewed event = new PlanReviewed();
-event.auto = auto;
+  static PlanReviewed of(Review review, boolean auto) {
+    PlanReviewed event = new PlanReviewed();
+    event.auto = auto;
     event.rddId = Shuffles.writerId(review.shuffle);
     event.tasks = review.tasks;
     event.text = review.text;
@@ -50,6 +52,4 @@ event.auto = auto;
     event.fingerprint = Fingerprint.of(review.shuffle);
     return event;
   }
-
-  
 }

@@ -23,7 +23,9 @@ final class SampleReports {
   ValuePolicy policy() {
     SQLConf session = SQLConf.get();
     // Whoever started the job may have asked for hashes, and the job must not undo that.
-    boolean asked = new ValuePolicy(spark.conf()::get).hashes();
+    boolean asked =
+        new ValuePolicy(spark.conf()::get).hashes()
+            || new ValuePolicy(System::getProperty).hashes();
     return new ValuePolicy(
         (name, otherwise) ->
             asked && name.equals(ValuePolicy.HASH_KEYS)

@@ -1,13 +1,12 @@
 package dev.evenkeel.plugin;
 
-import java.util.stream.IntStream;
-import dev.evenkeel.plugin.record.Review;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.cost.CostModel;
 import dev.evenkeel.plugin.properties.LogicalPath;
+import dev.evenkeel.plugin.record.Review;
 import dev.evenkeel.plugin.rewrite.Planner;
 import dev.evenkeel.plugin.rewrite.Region;
 import dev.evenkeel.plugin.rewrite.Rewrite;
@@ -25,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -103,14 +103,20 @@ final class StageRule {
             rules, rules.named(setting(Settings.EXCLUDED_RULES, "")), costs, waits::measure);
     Rewrite rewrite = new Rewrite(stage, regions, found, planner, spark);
     // Said first, since the jobs that measure the hot rows are the first to read them.
-List<Review> planned = rewrite.reviews();
-planned.forEach(review -> spark.listenerBus().post(PlanReviewed.of(review, auto)));
-if (!auto) { return stage; }
-AtomicReference<SparkPlan> plan = new AtomicReference<>(stage);
-if (!faults.attempt("split a partition", () -> plan.set(rewrite.plan()))) { rewrite.abandon(); }
-List<Review> done = rewrite.reviews();
-IntStream.range(0, done.size()).filter(i -> !done.get(i).text.equals(planned.get(i).text)).forEach(i -> spark.listenerBus().post(PlanReviewed.of(done.get(i), true)));
-return requireNonNull(plan.get());
+    List<Review> planned = rewrite.reviews();
+    planned.forEach(review -> spark.listenerBus().post(PlanReviewed.of(review, auto)));
+    if (!auto) {
+      return stage;
+    }
+    AtomicReference<SparkPlan> plan = new AtomicReference<>(stage);
+    if (!faults.attempt("split a partition", () -> plan.set(rewrite.plan()))) {
+      rewrite.abandon();
+    }
+    List<Review> done = rewrite.reviews();
+    IntStream.range(0, done.size())
+        .filter(i -> !done.get(i).text.equals(planned.get(i).text))
+        .forEach(i -> spark.listenerBus().post(PlanReviewed.of(done.get(i), true)));
+    return requireNonNull(plan.get());
   }
 
   private static List<Sampler.Group> groups(SparkPlan stage, List<Region> regions) {

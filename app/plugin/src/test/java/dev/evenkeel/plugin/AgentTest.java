@@ -21,6 +21,9 @@ class AgentTest {
 
       assertThat(new SparkConf().get(Settings.DEFAULT_PLUGINS))
           .isEqualTo("com.example.Platform," + OURS);
+      System.setProperty(Settings.HASH_KEYS, "true");
+      System.setProperty(Settings.HASH_KEYS, "false");
+      assertThat(System.getProperty(Settings.HASH_KEYS)).isEqualTo("true");
       assertThat(System.getProperty("evenkeel.root"))
           .isEqualTo(before.getProperty("evenkeel.root"));
     } finally {

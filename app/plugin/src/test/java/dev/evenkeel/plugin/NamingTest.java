@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.evenkeel.plugin.privacy.KeyHash;
 import dev.evenkeel.plugin.spark.SparkLines;
 import dev.evenkeel.skew.report.HtmlReport;
+import dev.evenkeel.skew.report.JsonReport;
+import dev.evenkeel.skew.report.TextReport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -51,6 +54,51 @@ class NamingTest {
         .contains("&lt;b&gt;&quot;7 holds")
         .doesNotContain("<b>\"");
     assertThat(run.warnings()).isEmpty();
+  }
+
+  @Test
+  void namesAValueThatFillsNoPartitionButMakesMostPairs() throws IOException {
+    String people =
+        "(SELECT id, if(id % 50 = 0, 'lee', concat('n', id)) AS surname, md5(string(id)) AS email"
+            + " FROM range(0, 40000, 1, 4))";
+    SparkRun run =
+        SparkRun.of(
+            dir,
+            spark ->
+                spark
+                    .sql(
+                        "SELECT count(*) FROM "
+                            + people
+                            + " a JOIN "
+                            + people
+                            + " b ON a.surname = b.surname AND a.email < b.email")
+                    .collect(),
+            "spark.evenkeel.strategy=auto",
+            "spark.evenkeel.testing.pieceRows=3000");
+
+    // 800 times 800 pairs, and 39,200 others.
+    assertThat(TextReport.of(run.analysis(), null, 0))
+        .containsOnlyOnce("surname lee makes 94% of the pairs, so the plugin split");
+  }
+
+  @Test
+  void saysOnceWhatItDidForAWindowWithoutAKey() throws IOException {
+    SparkRun run =
+        SparkRun.of(
+            dir,
+            spark ->
+                rows(spark, "n")
+                    .selectExpr("rank() OVER (ORDER BY id) AS n")
+                    .agg(Map.of("n", "max"))
+                    .collect(),
+            "spark.evenkeel.strategy=auto",
+            "spark.evenkeel.testing.pieceRows=5000");
+
+    assertThat(TextReport.of(run.analysis(), null, 0))
+        .containsOnlyOnce(
+            "without PARTITION BY has all rows in one partition, so the plugin split it among 4"
+                + " tasks");
+    assertThat(JsonReport.of(run.analysis(), null)).contains("ordered_window");
   }
 
   @Test

@@ -260,7 +260,11 @@ class FindingsTest {
         new Spread(4, typical, typical, new Task(3, "1", "", 100_000, 9000, 100_000, 0, 0), 0);
     ShuffleSample sample =
         new ShuffleSample(
-            "k", List.of(new HotKey("k", "7", 400_000, 0.9)), 0, "", new PlanReview(false, 4, ""));
+            "k",
+            List.of(new HotKey("k", "7", 400_000, 0.9)),
+            0,
+            "",
+            new PlanReview(false, 4, "", List.of("join"), "", ""));
     long start = run.startMs() + 30_000;
     Stage live =
         new Stage(

@@ -146,7 +146,8 @@ final class PluginFindings extends SparkListener implements AutoCloseable {
                     value.key,
                     value.rows,
                     (double) value.rows / (double) Math.max(1, sample.rows),
-                    sample.hashed && value.key != null));
+                    sample.hashed && value.key != null,
+                    value.pairShare));
   }
 
   @Override

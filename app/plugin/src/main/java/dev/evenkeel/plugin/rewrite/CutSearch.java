@@ -59,12 +59,17 @@ final class CutSearch {
     List<ShuffleInput> hot = cuttable();
     // A test that splits anything takes turns with the sides, to reach every rule.
     int turn = costs.splitsAnything() ? partition : 0;
-    // Fewer pieces make fewer copies of a join's other side, so they are tried for as long as that helps.
-for (int tasks = wanted; tasks >= 2 && (best == null || best.cuts.get(0).tasks / 2 == tasks); tasks /= 2) {
- List<Map<ShuffleInput, Integer>> ways = ways(hot, tasks);
- Collections.rotate(ways, turn);
- for (Map<ShuffleInput, Integer> way : ways) { attempt(way, tasks); }
-}
+    // Fewer pieces make fewer copies of a join's other side, so they are tried for as long as that
+    // helps.
+    for (int tasks = wanted;
+        tasks >= 2 && (best == null || best.cuts.get(0).tasks / 2 == tasks);
+        tasks /= 2) {
+      List<Map<ShuffleInput, Integer>> ways = ways(hot, tasks);
+      Collections.rotate(ways, turn);
+      for (Map<ShuffleInput, Integer> way : ways) {
+        attempt(way, tasks);
+      }
+    }
     if (best == null) {
       throw refusals.get(0);
     }

@@ -152,7 +152,8 @@ final class RegionRewrite {
           .forEach(
               split ->
                   split.fired.forEach(rule -> facts.planner.rules.turnOff(rule, e.toString())));
-      refuse(Reason.RULE_OFF.because("this Spark lacks what the rule needs")); }
+      refuse(Reason.RULE_OFF.because("this Spark lacks what the rule needs"));
+    }
     return Optional.empty();
   }
 

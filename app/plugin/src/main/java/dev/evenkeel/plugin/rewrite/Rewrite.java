@@ -1,9 +1,9 @@
 package dev.evenkeel.plugin.rewrite;
 
-import dev.evenkeel.plugin.properties.Reason;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.properties.Needs;
+import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.record.Review;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.spark.Plans;
@@ -64,9 +64,13 @@ public final class Rewrite {
   }
 
   /** Notes that the stage runs with Spark's plan after all. */
-public void abandon() { rewrites.forEach(rewrite -> rewrite.refuse(Reason.FAULT.because("it had a fault, which the driver's log names"))); }
+  public void abandon() {
+    rewrites.forEach(
+        rewrite ->
+            rewrite.refuse(Reason.FAULT.because("it had a fault, which the driver's log names")));
+  }
 
-public List<Review> reviews() {
+  public List<Review> reviews() {
     return rewrites.stream().flatMap(rewrite -> rewrite.reviews().stream()).collect(toList());
   }
 }

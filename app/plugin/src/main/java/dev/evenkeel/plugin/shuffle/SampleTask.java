@@ -10,6 +10,7 @@ import dev.evenkeel.plugin.search.HotValueSearch;
 import dev.evenkeel.plugin.search.JoinSearch;
 import dev.evenkeel.plugin.search.SearchResult;
 import dev.evenkeel.plugin.search.ShuffleStats;
+import dev.evenkeel.plugin.spark.Facade;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -82,7 +83,7 @@ public final class SampleTask extends AbstractFunction1<Object, String> implemen
       result = search.get(MAX_SECONDS, SECONDS);
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
-      fault = cause instanceof TimeoutException ? TOO_SLOW : cause.getClass().getSimpleName();
+      fault = cause instanceof TimeoutException ? TOO_SLOW : Facade.kind(cause);
     } catch (TimeoutException | InterruptedException e) {
       fault = TOO_SLOW;
       search.cancel(true);

@@ -1,17 +1,16 @@
 package dev.evenkeel.plugin.spark;
 
-import java.util.stream.IntStream;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.trees.TreeNode;
-import scala.Product;
-
 import static java.util.Arrays.asList;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import scala.Product;
 
 /** Checks that this Spark has what the classes of this package call. */
 public final class Facade {
@@ -48,13 +47,11 @@ public final class Facade {
     return name.substring(name.lastIndexOf('.') + 1);
   }
 
-/** The arguments of a node's constructor. */
+  /** The arguments of a node's constructor. */
   static Stream<Object> fields(TreeNode<?> node) {
     Product product = (Product) node;
     return IntStream.range(0, product.productArity())
         .mapToObj(product::productElement)
         .filter(Objects::nonNull);
   }
-
-
 }

@@ -1,12 +1,10 @@
 package dev.evenkeel.plugin.spark;
 
-import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
-import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
-import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
+import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
 /** Tells Spark's functions apart. They are known by name, since not every Spark has them all. */
@@ -27,9 +25,9 @@ public final class Functions {
       Pattern.compile("KnownFloatingPointNormalized|NormalizeNaNAndZero|KnownNotNull|CollationKey");
 
   /** Delta counts the rows of a commit with these, which pass their value on. */
-private static final Pattern COUNTERS = Pattern.compile("(Conditional)?IncrementMetric");
+  private static final Pattern COUNTERS = Pattern.compile("(Conditional)?IncrementMetric");
 
-/** Spark draws a seed from all longs, and people write shorter ones. */
+  /** Spark draws a seed from all longs, and people write shorter ones. */
   private static final long DRAWN_SEEDS_FROM = 1L << 44;
 
   private Functions() {}
@@ -75,8 +73,11 @@ private static final Pattern COUNTERS = Pattern.compile("(Conditional)?Increment
       return !(seed instanceof Long)
           || ((Long) seed > -DRAWN_SEEDS_FROM && (Long) seed < DRAWN_SEEDS_FROM);
     }
-    // Among the others are partition ids, and Delta's identity columns, which count from their task's number.
-return part instanceof Nondeterministic && !isUserCode(part) && !COUNTERS.matcher(Facade.kind(part)).matches();
+    // Among the others are partition ids, and Delta's identity columns, which count from their
+    // task's number.
+    return part instanceof Nondeterministic
+        && !isUserCode(part)
+        && !COUNTERS.matcher(Facade.kind(part)).matches();
   }
 
   /**

@@ -65,8 +65,13 @@ public enum StepKind {
 
   /** Another engine's class of the same name is not Spark's step. */
   public static StepKind of(SparkPlan step) {
-    StepKind kind = step.getClass().getName().startsWith("org.apache.spark.sql.execution.") ? BY_CLASS.getOrDefault(Facade.kind(step), OTHER) : OTHER;
-// Its only flag asks for a barrier, whose tasks must all run at once.
-return kind == BATCH_FUNCTION && Facade.fields(step).anyMatch(Boolean.TRUE::equals) ? PARTITION_FUNCTION : kind;
+    StepKind kind =
+        step.getClass().getName().startsWith("org.apache.spark.sql.execution.")
+            ? BY_CLASS.getOrDefault(Facade.kind(step), OTHER)
+            : OTHER;
+    // Its only flag asks for a barrier, whose tasks must all run at once.
+    return kind == BATCH_FUNCTION && Facade.fields(step).anyMatch(Boolean.TRUE::equals)
+        ? PARTITION_FUNCTION
+        : kind;
   }
 }

@@ -1,17 +1,13 @@
 package dev.evenkeel.plugin.spark;
 
 import java.lang.reflect.Method;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.connector.write.DeltaWrite;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.Product;
 
 /** A table format that a query writes. It is known by name, and need not be on the class path. */
 public final class TableFormat {
@@ -63,8 +59,6 @@ public final class TableFormat {
   static boolean isNoop(SparkPlan write) {
     return Facade.fields(write).anyMatch(field -> Facade.kind(field).equals("NoopWrite$"));
   }
-
-  
 
   private static String version(Object ofFormat, String holder, String getter) {
     try {

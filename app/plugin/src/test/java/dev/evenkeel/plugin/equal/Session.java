@@ -70,7 +70,7 @@ public final class Session implements AutoCloseable {
               public void onOtherEvent(SparkListenerEvent event) {
                 if (event instanceof PlanReviewed review) {
                   reviews.removeIf(earlier -> earlier.rddId == review.rddId);
-reviews.add(review);
+                  reviews.add(review);
                 }
               }
             });

@@ -27,7 +27,12 @@ public final class Advice {
     return switch (stage.verdict()) {
       case DATA_SKEW -> forHotTask(stage, stage.spread().suspect());
       case STRAGGLER -> straggler(stage);
-      case SERIAL -> List.of(serial(kindOf(stage)));
+      case SERIAL ->
+          withAuto(
+              stage,
+              kindOf(stage) == Operator.Kind.WINDOW
+                  ? either(WindowAdvice.keepingTheMeaning(stage), serial(kindOf(stage)))
+                  : List.of(serial(kindOf(stage))));
       case OK -> List.of();
     };
   }
@@ -41,6 +46,10 @@ public final class Advice {
 
   /** The fixes for a task that had far more data than the others of its stage. */
   public static List<Fix> forHotTask(Stage stage, Suspect hot) {
+    return withAuto(stage, byOperator(stage, hot));
+  }
+
+  private static List<Fix> withAuto(Stage stage, List<Fix> others) {
     List<Fix> fixes = new ArrayList<>();
     if (stage.sampling().review().filter(PlanReview::wouldHelp).isPresent()) {
       fixes.add(
@@ -49,7 +58,7 @@ public final class Advice {
               Map.of(Strategy.SETTING, Strategy.AUTO.toString()),
               Strategy.AUTO));
     }
-    fixes.addAll(byOperator(stage, hot));
+    fixes.addAll(others);
     return fixes;
   }
 
@@ -64,15 +73,7 @@ public final class Advice {
       case JOIN, FULL_JOIN ->
           JoinAdvice.forStage(stage, requireNonNull(stage.operator()), hot.task(), key);
       case BROADCAST_JOIN -> JoinAdvice.forShuffledLargeSide(stage, key);
-      case WINDOW ->
-          either(
-              code.leaveOut("window"),
-              Fix.of(
-                      "A window sorts all rows of one value of "
-                          + key
-                          + " in one task, and no setting splits it. Add a column such as the day"
-                          + " to PARTITION BY, if the function may start anew for each.")
-                  .withCode(code.finerWindow()));
+      case WINDOW -> WindowAdvice.forHotKey(stage, key);
       case GROUPED_FUNCTION ->
           either(
               code.leaveOut("function"),

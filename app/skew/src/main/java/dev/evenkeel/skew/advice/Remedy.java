@@ -24,6 +24,9 @@ public final class Remedy {
     if (!stage.sampling().values().isEmpty()) {
       return stage.sampling().review().map(review -> of(stage, review)).orElse(NAMED);
     }
+    if (stage.sampling().keylessReview().isPresent()) {
+      return ofKeyless(stage.sampling().keylessReview().get());
+    }
     List<ShuffleSample> shuffles = stage.sampling().shuffles();
     Optional<String> mixed =
         shuffles.stream()
@@ -61,6 +64,22 @@ public final class Remedy {
                 + review.text())
             .strip()
         : NAMED + " The strategy auto would split its partition.";
+  }
+
+  private static String ofKeyless(PlanReview review) {
+    String window = "A window without PARTITION BY has all rows in one partition";
+    if (review.tasks() == 0) {
+      return window
+          + (review.auto()
+              ? ". The plugin left the plan as it was"
+              : ". The strategy auto would not change that")
+          + ", because "
+          + review.text()
+          + ".";
+    }
+    return review.auto()
+        ? window + ", so the plugin split it among " + review.tasks() + " tasks. " + review.text()
+        : window + ". The strategy auto would split it.";
   }
 
   private static Optional<String> unread(List<ShuffleSample> shuffles) {

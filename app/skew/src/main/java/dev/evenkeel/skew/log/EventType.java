@@ -82,8 +82,10 @@ public enum EventType {
   SHUFFLE_SAMPLED(
       "dev.evenkeel.plugin.ShuffleSampled",
       Shape.of("rddId", "column", "rows", "hashed", "mixedPartitionRows", "unread")
-          .with("values", Shape.of("key", "rows"))),
-  PLAN_REVIEWED("dev.evenkeel.plugin.PlanReviewed", Shape.of("rddId", "auto", "tasks", "text"));
+          .with("values", Shape.of("key", "rows", "pairShare"))),
+  PLAN_REVIEWED(
+      "dev.evenkeel.plugin.PlanReviewed",
+      Shape.of("rddId", "auto", "tasks", "text", "rules", "code", "keyless", "fingerprint"));
 
   /** The property that marks the jobs with which the plugin samples a shuffle. */
   public static final String SAMPLE_JOB = "spark.evenkeel.sample";

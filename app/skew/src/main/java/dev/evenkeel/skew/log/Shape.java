@@ -85,6 +85,7 @@ final class Shape {
                   parser.getTextOffset(),
                   Math.min(this == ERROR ? MAX_ERROR_TEXT : MAX_TEXT, parser.getTextLength())));
       case VALUE_NUMBER_INT -> NODES.numberNode(parser.getLongValue());
+      case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
       case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
       default -> NODES.missingNode();
     };

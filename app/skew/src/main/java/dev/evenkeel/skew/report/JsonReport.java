@@ -11,6 +11,7 @@ import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
 import dev.evenkeel.skew.advice.Remedy;
 import dev.evenkeel.skew.stages.Application;
+import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Task;
@@ -79,6 +80,9 @@ public final class JsonReport {
       @Nullable HotKey hotKey,
       List<HotKey> hotKeys,
       String remedy,
+      List<String> rules,
+      String refusal,
+      String fingerprint,
       String query,
       String failure) {}
 
@@ -158,6 +162,9 @@ public final class JsonReport {
         stage.hotKey().orElse(null),
         stage.hotKeys(),
         Remedy.of(stage),
+        stage.sampling().review().map(PlanReview::rules).orElse(List.of()),
+        stage.sampling().review().map(PlanReview::refusal).orElse(""),
+        stage.sampling().review().map(PlanReview::fingerprint).orElse(""),
         stage.query(),
         stage.failure());
   }

@@ -11,7 +11,10 @@ import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -64,8 +67,7 @@ final class Wording {
   static List<String> hotKeys(Application run) {
     return Stream.concat(
             run.reportedHotKeys().stream().map(key -> "Hot key: " + key.describe() + "."),
-            run.stages().stream()
-                .filter(stage -> !stage.sampling().values().isEmpty())
+            lastReaders(run)
                 .sorted(Stage.WORST_FIRST)
                 .limit(MAX_STAGES_WITH_KEYS)
                 .sorted(Comparator.comparing(Stage::id))
@@ -73,11 +75,35 @@ final class Wording {
         .toList();
   }
 
+  /**
+   * A split reads a hot partition in several stages, and the last of them has the plugin's last
+   * word.
+   */
+  private static Stream<Stage> lastReaders(Application run) {
+    Map<List<Object>, Stage> last = new LinkedHashMap<>();
+    for (Stage stage : run.stages().stream().sorted(Comparator.comparing(Stage::id)).toList()) {
+      Optional<PlanReview> review = stage.sampling().review().filter(PlanReview::auto);
+      if (!stage.sampling().values().isEmpty()
+          || (review.isPresent() && review.get().tasks() > 0)) {
+        last.put(
+            review
+                .filter(one -> !one.fingerprint().isEmpty())
+                .map(one -> List.<Object>of(stage.group(), one.fingerprint()))
+                .orElse(List.of(stage.id())),
+            stage);
+      }
+    }
+    return last.values().stream();
+  }
+
   /** A stage that the plugin has mended has no finding in which to say so. */
   private static Stream<String> hotKeysOf(Stage stage) {
     boolean saysRemedy =
         stage.verdict() == Verdict.OK
             && stage.sampling().review().filter(PlanReview::auto).isPresent();
+    if (stage.hotKeys().isEmpty()) {
+      return Stream.of("Stage " + stage.id() + ": " + Remedy.of(stage));
+    }
     String lead = "Hot key in stage " + stage.id() + ": ";
     List<String> lines = new ArrayList<>();
     stage.hotKeys().forEach(key -> lines.add(lead + key.describe() + "."));

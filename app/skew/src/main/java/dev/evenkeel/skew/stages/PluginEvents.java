@@ -28,13 +28,13 @@ final class PluginEvents {
     boolean marked = event.path("Properties").has(EventType.SAMPLE_JOB);
     return switch (type) {
       case SHUFFLE_SAMPLED -> {
-        samples.put(event.path("rddId").asInt(), ShuffleSample.of(event));
-        if (samples.size() > MAX_SAMPLES) {
-          samples.remove(samples.keySet().iterator().next());
-        }
+        keep(event, ShuffleSample.of(event));
         yield true;
       }
       case PLAN_REVIEWED -> {
+        if (event.path("keyless").asBoolean()) {
+          keep(event, ShuffleSample.KEYLESS);
+        }
         samples.computeIfPresent(
             event.path("rddId").asInt(), (rdd, sample) -> sample.with(PlanReview.of(event)));
         yield true;
@@ -46,6 +46,13 @@ final class PluginEvents {
       case TASK_START, TASK_END -> !stages.isEmpty() && stages.contains(stageOf(event));
       default -> false;
     };
+  }
+
+  private void keep(JsonNode event, ShuffleSample sample) {
+    samples.put(event.path("rddId").asInt(), sample);
+    if (samples.size() > MAX_SAMPLES) {
+      samples.remove(samples.keySet().iterator().next());
+    }
   }
 
   private static long stageOf(JsonNode holder) {

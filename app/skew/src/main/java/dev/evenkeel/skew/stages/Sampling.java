@@ -20,7 +20,11 @@ public record Sampling(Origin origin, List<ShuffleSample> shuffles) {
   public List<HotKey> values() {
     return shuffles.stream()
         .flatMap(shuffle -> shuffle.values().stream())
-        .sorted(Comparator.comparingLong(HotKey::rows).reversed())
+        .distinct()
+        .sorted(
+            Comparator.comparingDouble(HotKey::pairShare)
+                .thenComparingLong(HotKey::rows)
+                .reversed())
         .limit(ShuffleSample.MAX_VALUES)
         .toList();
   }
@@ -30,6 +34,15 @@ public record Sampling(Origin origin, List<ShuffleSample> shuffles) {
     return shuffles.stream()
         .filter(shuffle -> !shuffle.values().isEmpty())
         .max(Comparator.comparingLong(shuffle -> shuffle.values().get(0).rows()))
+        .map(ShuffleSample::review)
+        .or(this::keylessReview);
+  }
+
+  /** That of a window without a key. */
+  public Optional<PlanReview> keylessReview() {
+    return shuffles.stream()
+        .filter(shuffle -> shuffle.column().isEmpty())
+        .findFirst()
         .map(ShuffleSample::review);
   }
 }

@@ -22,6 +22,9 @@ public record ShuffleSample(
     @Nullable PlanReview review) {
   static final int MAX_VALUES = 5;
 
+  /** The shuffle of a window without a key, in which there is no value to look for. */
+  static final ShuffleSample KEYLESS = new ShuffleSample("", List.of(), 0, "", null);
+
   static ShuffleSample of(JsonNode event) {
     String column = OpenStage.text(event.path("column"), 200);
     double rows = (double) Math.max(1, event.path("rows").asLong());
@@ -40,7 +43,8 @@ public record ShuffleSample(
                             : null,
                         value.path("rows").asLong(),
                         value.path("rows").asDouble() / rows,
-                        event.path("hashed").asBoolean() && value.path("key").isTextual()))
+                        event.path("hashed").asBoolean() && value.path("key").isTextual(),
+                        value.path("pairShare").asDouble()))
             .toList(),
         event.path("mixedPartitionRows").asDouble() / rows,
         OpenStage.text(event.path("unread"), 200),

@@ -86,14 +86,29 @@ class AdviceTest {
 
   @Test
   void autoIsOfferedFirstButOnlyWhereThePluginWouldSplit() {
-    Fix first = advise(JOIN, Map.of(), "7", new PlanReview(false, 9, "")).get(0);
+    Fix first = advise(JOIN, Map.of(), "7", review(false, 9, "")).get(0);
     assertThat(first.flags()).isEqualTo("--strategy auto");
     assertThat(first.conf()).containsExactly(entry("spark.evenkeel.strategy", "auto"));
     for (PlanReview review :
-        new PlanReview[] {null, new PlanReview(false, 0, "why"), new PlanReview(true, 9, "")}) {
+        new PlanReview[] {null, review(false, 0, "no_gain"), review(true, 9, "")}) {
       assertThat(advise(JOIN, Map.of(), "7", review))
           .noneMatch(fix -> fix.flags().contains("strategy"));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "peers, to the end of ORDER BY",
+    "not_mergeable, Cast the column to a decimal",
+    "overflow, a wider type",
+    "wide_frame, No change that keeps"
+  })
+  void aRefusedWindowFirstGetsAChangeThatKeepsItsMeaning(String refusal, String advice) {
+    assertThat(
+            advise(withDetail(Operator.Kind.WINDOW, ""), Map.of(), "7", review(true, 0, refusal))
+                .get(0)
+                .text())
+        .contains(advice);
   }
 
   @Test
@@ -175,5 +190,9 @@ class AdviceTest {
             settings,
             sampling,
             List.of()));
+  }
+
+  private static PlanReview review(boolean auto, int tasks, String refusal) {
+    return new PlanReview(auto, tasks, "of floating-point numbers", List.of(), refusal, "");
   }
 }
