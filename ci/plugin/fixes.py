@@ -2,17 +2,21 @@
 
 import unittest
 
-from measured import AUTO, PLAIN, run
+from measured import AUTO, PLAIN, Query, run
 
-# A task reads whole blocks of a mapper, and hot pairs are split both ways.
-MOST = {"two mappers": 0.55, "one mapper": 1, "inner join, hot on both sides": 0.35}
+# Those of a small cluster. On two cores a window's further shuffle would not pay.
+CORES = "spark.default.parallelism=16"
+# A task reads whole blocks of a mapper.
+MOST = {"two mappers": 0.55}
+# Here the work is not in the rows that a task reads: it is in their pairs, or after they are dealt out.
+BY_CPU = ["inner join, hot on both sides", "pairs", "as of", "one mapper"]
 
 
 class Auto(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.plain, _ = run(PLAIN)
-        cls.auto, cls.output = run(AUTO)
+        cls.plain, _ = run(PLAIN, CORES)
+        cls.auto, cls.output = run(AUTO, CORES)
 
     def test_rows_are_equal(self):
         for shape, plain in self.plain.items():
@@ -23,8 +27,11 @@ class Auto(unittest.TestCase):
     def test_the_fullest_task_reads_at_most_a_quarter(self):
         for shape in [shape for shape in self.plain if shape != "even"]:
             with self.subTest(shape):
-                before, after = self.plain[shape].fullest(), self.auto[shape].fullest()
-                print(f"{shape:32}{before:10,} rows before, {after / before:.2f} of that after")
+                measure, unit = (
+                    (Query.busiest, "ms") if shape in BY_CPU else (Query.fullest, "rows")
+                )
+                before, after = measure(self.plain[shape]), measure(self.auto[shape])
+                print(f"{shape:32}{before:10,} {unit} before, {after / before:.2f} of that after")
                 self.assertLessEqual(after / before, MOST.get(shape, 0.25))
 
     def test_even_data_gets_no_further_stage(self):

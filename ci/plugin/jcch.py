@@ -25,7 +25,9 @@ def mean(name, query, measure):
 
 
 MEASURES = [lambda query: query.end - query.start, lambda query: query.simulated(CORES)]
-print(f"| Query | Wall time | With auto, times that | {CORES} cores, simulated | With auto, times that |")
+print(
+    f"| Query | Wall time | With auto, times that | {CORES} cores, simulated | With auto, times that |"
+)
 first = runs["plain"][0]
 for group in [*([query] for query in first), list(first)]:
     if any(queries[one].rows != first[one].rows for queries in runs["auto"] for one in group):

@@ -38,7 +38,8 @@ def overwrite(table):
     replacement = spark.table("wide").where("tenant = 'acme' AND cents > 0")
     if delta:
         writer = replacement.write.format("delta").mode("overwrite")
-        writer.option("replaceWhere", "tenant = 'acme'").saveAsTable(table)
+        folder = f"{spark.conf.get('spark.sql.warehouse.dir')}/{table}"
+        writer.option("replaceWhere", "tenant = 'acme'").save(folder)
     else:
         replacement.writeTo(table).overwritePartitions()
 
@@ -101,7 +102,7 @@ def delta_versions(table):
             "rows": checksum(spark.sql(f"SELECT * FROM {table} VERSION AS OF {commit.version}")),
             "changes": checksum(feed.drop("_commit_timestamp")),
             "metrics": {name: count for name, count in counts.items() if "Rows" in name},
-            "files": int(counts.get("numFiles") or counts.get("numTargetFilesAdded") or 0),
+            "files": int(counts.get("numFiles") or counts.get("numTargetFilesAdded") or counts.get("numAddedFiles") or 0),
         }
 
 

@@ -22,6 +22,7 @@ class Stage:
     end: float = 0
     sampling: bool = False
     seconds: list = field(default_factory=list)
+    cpu_ms: list = field(default_factory=list)
     shuffled_rows: list = field(default_factory=list)
 
 
@@ -33,9 +34,13 @@ class Query:
     stages: list
 
     def fullest(self):
-        return max(
-            max(stage.shuffled_rows, default=0) for stage in self.stages if not stage.sampling
-        )
+        stages = [stage for stage in self.stages if not stage.sampling]
+        return max((rows for stage in stages for rows in stage.shuffled_rows), default=0)
+
+    def busiest(self):
+        """The most CPU time, in milliseconds, of a task that reads a shuffle."""
+        stages = [stage for stage in self.stages if sum(stage.shuffled_rows) and not stage.sampling]
+        return max(max(stage.cpu_ms) for stage in stages)
 
     def slowest(self):
         return max(max(stage.seconds) for stage in self.stages)
@@ -68,7 +73,11 @@ def stages_in(log):
         elif event["Event"] == "SparkListenerTaskEnd":
             stage, task = stages[event["Stage ID"]], event["Task Info"]
             stage.seconds.append((task["Finish Time"] - task["Launch Time"]) / 1000)
-            read = event["Task Metrics"]["Shuffle Read Metrics"]
+            metrics = event.get("Task Metrics")
+            if not metrics:
+                continue
+            stage.cpu_ms.append(metrics["Executor CPU Time"] // 1_000_000)
+            read = metrics["Shuffle Read Metrics"]
             stage.shuffled_rows.append(read["Total Records Read"])
     return list(stages.values())
 

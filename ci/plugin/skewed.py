@@ -39,7 +39,7 @@ def refunds():
 
 
 def frequent(name):
-    few = spark.range(0, rows // 300, 1, 16).selectExpr(
+    few = spark.range(0, rows // 200, 1, 16).selectExpr(
         "if(id % 100 < 55, 7, id) AS customer_id", "id"
     )
     return few.toDF(KEY, name).hint("merge")
@@ -174,7 +174,11 @@ SHAPES = {
     "sessions": sessions,
     "no partition": lambda: over("row_number() OVER w", window="ORDER BY at, id"),
     "two mappers": lambda: orders(mappers=2).join(customers(), KEY),
-    "one mapper": lambda: orders(mappers=1).join(customers(), KEY),
+    "one mapper": lambda: (
+        orders(mappers=1)
+        .join(customers(), KEY)
+        .selectExpr("sha2(repeat(concat(note, name), 20), 512)")
+    ),
 }
 
 

@@ -10,7 +10,7 @@ SELECT k, page, array_sort(collect_list(id)), array_sort(collect_set(name)), max
 SELECT count(*), sum(one) FROM (SELECT k, first(k + 1) AS one FROM (SELECT /*+ REPARTITION(k) */ * FROM visits) GROUP BY k);
 
 -- rules: join, aggregate
-SELECT DISTINCT k, page FROM wide;
+SELECT DISTINCT k, page, name FROM wide;
 
 -- A later shuffle frees the join from what follows it.
 -- rules: join

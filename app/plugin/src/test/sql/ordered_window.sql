@@ -39,6 +39,7 @@ FROM orders;
 SELECT id, count(*) OVER (PARTITION BY k ORDER BY at RANGE BETWEEN INTERVAL 2 DAYS PRECEDING AND CURRENT ROW) FROM orders;
 
 -- rules: ordered_window
+-- set: spark.evenkeel.testing.pieceRows=99
 SELECT id, sum(cents) OVER (PARTITION BY k ORDER BY at DESC RANGE BETWEEN INTERVAL 1 MONTH PRECEDING AND CURRENT ROW) FROM orders;
 
 -- Sessions.
@@ -91,9 +92,10 @@ SELECT id, count(*) OVER (PARTITION BY k ORDER BY int(id - 2147483647) RANGE 5 P
 SELECT max(n) FROM (SELECT row_number() OVER (PARTITION BY k ORDER BY k) AS n FROM orders);
 
 -- refused: peers
--- set: spark.evenkeel.testing.pieceRows=0
-SELECT sum(n) FROM (SELECT rank() OVER (ORDER BY id % 100 = 0) AS n FROM range(0, 1500000, 1, 16));
+SELECT id, rank() OVER (PARTITION BY k ORDER BY page = 0) FROM orders;
 
 -- refused: wide_frame
--- set: spark.evenkeel.testing.pieceRows=0
-SELECT sum(n) FROM (SELECT lag(id, 1000000) OVER (ORDER BY id) AS n FROM range(0, 1500000, 1, 16));
+SELECT id, lag(id, 2000) OVER (PARTITION BY k ORDER BY id) FROM orders;
+
+-- refused: wide_frame
+SELECT id, max(cents) OVER (PARTITION BY k ORDER BY id RANGE 2000 PRECEDING) FROM orders;

@@ -13,7 +13,7 @@ SELECT count(*), count(id), count(refund), sum(cents) FROM orders FULL JOIN refu
 
 -- With a condition, only one of two hot sides is cut.
 -- rules: outer_join
-SELECT count(*), count(id), count(refund) FROM orders o FULL JOIN refunds r ON o.k = r.k AND cents = paid;
+SELECT count(*), count(id), count(refund) FROM orders o FULL JOIN refunds r ON o.k = r.k AND cents - paid > 990;
 
 -- refused: join_condition
 SELECT * FROM (SELECT k, double(credit) AS credit FROM customers) c LEFT JOIN orders o ON o.k = c.k AND cents < credit;

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.cost;
 
+import java.util.function.ToDoubleFunction;
 /**
  * Decides whether a split pays, and into how many pieces. Nothing else weighs one plan against
  * another.
@@ -18,10 +19,10 @@ public final class CostModel {
   private static final double MIN_FREE_GAIN = 0.08;
 
   /** How much longer the stage may take on the run's own cores. */
-  private static final double MAX_SLOWDOWN = 1.3;
+  private static final double MAX_SLOWDOWN = 1.15;
 
   /** The seconds of further work that one second saved is worth. */
-  private static final double MAX_WORK_PER_GAIN = 2.5;
+  private static final double MAX_WORK_PER_GAIN = 4;
 
   private static final int MAX_PIECES = 1000;
   private static final double MIN_PIECE_SECONDS = 3 * Prices.TASK;
@@ -107,7 +108,7 @@ public final class CostModel {
 
   /** Lower is better. It compares ways to split one partition. */
   public double score(Effort split) {
-    return seconds(split, judgedCores()) + work(split) / judgedCores();
+    return seconds(split, judgedCores()) + overStages(split, CostModel::workOfStage) / judgedCores();
   }
 
   /** Whether the split tasks beat the whole ones, beside the stage's other tasks. */
@@ -115,17 +116,16 @@ public final class CostModel {
     double gain = gain(whole, split, others);
     return isForced()
         || (gain >= (split.addsStages() ? MIN_GAIN : MIN_FREE_GAIN)
-            && work(split) - work(whole) <= MAX_WORK_PER_GAIN * gain
             && seconds(split.beside(others), cores)
                 <= MAX_SLOWDOWN * seconds(whole.beside(others), cores));
   }
 
   /**
-   * Whether the split of one partition is worth its work, were that partition alone in its stage.
+   * Whether the split of one partition shortens it by enough for the work on rows that it adds.
    */
   public boolean shortens(Effort whole, Effort split) {
-    double gain = seconds(whole, judgedCores()) - seconds(split, judgedCores());
-    return isForced() || (gain > 0 && work(split) - work(whole) <= MAX_WORK_PER_GAIN * gain);
+    double gain = whole.seconds - overStages(split, stage -> stage.seconds * stage.longest);
+return isForced() || (gain > 0 && overStages(split, stage -> stage.seconds) - whole.seconds <= MAX_WORK_PER_GAIN * gain);
   }
 
   private double gain(Effort whole, Effort split, Effort others) {
@@ -133,19 +133,14 @@ public final class CostModel {
         - seconds(split.beside(others), judgedCores());
   }
 
-  private static double work(Effort last) {
-    return workOfStage(last) + last.earlier.stream().mapToDouble(CostModel::workOfStage).sum();
-  }
+  private static double overStages(Effort last, ToDoubleFunction<Effort> figure) { return figure.applyAsDouble(last) + last.earlier.stream().mapToDouble(figure).sum(); }
 
   private static double workOfStage(Effort stage) {
     return stage.seconds + stage.tasks * Prices.TASK;
   }
 
   private static double seconds(Effort last, int onCores) {
-    return secondsOfStage(last, onCores)
-        + last.earlier.stream()
-            .mapToDouble(stage -> Prices.STAGE + secondsOfStage(stage, onCores))
-            .sum();
+    return overStages(last, stage -> Prices.STAGE + secondsOfStage(stage, onCores));
   }
 
   /** The longest task starts, on average, when half of the other work is done. */

@@ -25,7 +25,7 @@ public final class Prices {
   static final double STAGE = 0.06;
 
   /** To compare one pair of rows of a join, without what follows for it. */
-  public static final double PAIR = 25 * NANO;
+  public static final double PAIR = 40 * NANO;
 
   /** To find a row's range among a few dozen. */
   public static final double SEARCH = 120 * NANO;
@@ -44,21 +44,21 @@ public final class Prices {
   private Prices() {}
 
   static double read(Size size) {
-    return (80 + size.bytesPerRow) * NANO;
+    return (220 + size.bytesPerRow) * NANO;
   }
 
   public static double shuffle(Size size) {
-    return (120 + 2 * size.bytesPerRow) * NANO;
+    return (450 + 3 * size.bytesPerRow) * NANO;
   }
 
   public static double write(Size size) {
-    return (400 + 6 * size.bytesPerRow) * NANO;
+    return (600 + 8 * size.bytesPerRow) * NANO;
   }
 
   /** A large sort also misses the processor's caches, and then spills. */
   public static double sort(Size size, int tasks) {
     double levels = Math.log(Math.max(2, size.rows / tasks)) / Math.log(2);
-    return (levels * levels * 0.9 + size.bytesPerRow) * NANO;
+    return (levels * levels * 0.5 + size.bytesPerRow) * NANO;
   }
 
   /** For each row that the step takes, with the sort that Spark put before it. */
@@ -86,7 +86,7 @@ public final class Prices {
       case SORT:
         return sort(size, tasks);
       case WINDOW:
-        return (300 + 2 * size.bytesPerRow) * NANO
+        return (550 + 2 * size.bytesPerRow) * NANO
             + Windows.calls((WindowExec) step).stream()
                 .mapToDouble(call -> frame(call, size.rows / tasks))
                 .sum();

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.rewrite;
 
+import java.util.Collections;
 import static java.util.Collections.singletonList;
 
 import dev.evenkeel.plugin.cost.Effort;
@@ -74,10 +75,7 @@ final class RegionFacts {
             cuts,
             region.top,
             input ->
-                read(input, cuts)
-                    .sized(
-                        hot ->
-                            load.sizeWithout(input, partitions).times(planner.costs.taskShare())));
+                Rows.read(input.written, Collections.singletonMap(0, cuts.get(0).pieces(input)), load.sizeWithout(input, partitions).times(planner.costs.taskShare()), 1, Reading.HIDDEN));
     return planner.costs.evenTasks(asOne.effort, load.allRows());
   }
 

@@ -143,8 +143,8 @@ final class SplitSteps implements Split {
   }
 
   @Override
-  public boolean isForced() {
-    return facts.planner.costs.isForced();
+  public boolean splitsAnything() {
+    return facts.planner.costs.splitsAnything();
   }
 
   @Override

@@ -11,8 +11,8 @@ public interface Split {
   /** How many tasks should share the hot rows. */
   int pieces();
 
-  /** Whether a test forces the split, so that no rule may refuse for want of a gain. */
-  boolean isForced();
+  /** Whether a test splits a handful of rows, so that no rule may refuse for want of a gain. */
+  boolean splitsAnything();
 
   /** Whether a key has more columns than the one that is hot, and so may spread its rows. */
   boolean isFiner(List<Expression> key);

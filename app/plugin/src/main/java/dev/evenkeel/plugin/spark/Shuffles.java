@@ -138,11 +138,8 @@ public final class Shuffles {
     return shuffle.shuffle().getShuffleRDD(tasks.toArray(new ShufflePartitionSpec[0]));
   }
 
-  /**
-   * Sends each row to the partition that a column names. Spark can only hash, so each gets a number
-   * that hashes to it.
-   */
-  public static Partitioning byNumber(Attribute partition, int partitions) {
+  /** Spark can only shuffle by a hash. For each partition, this gives a number that hashes to it. */
+  public static int[] numbersOf(int partitions) {
     Expression hashed =
         byHash(singletonList(new BoundReference(0, DataTypes.IntegerType, false)), partitions)
             .partitionIdExpression();
@@ -153,6 +150,6 @@ public final class Shuffles {
       numbers[at] = number;
       found.set(at);
     }
-    return byHash(singletonList(Lookups.at(numbers, partition)), partitions);
+    return numbers;
   }
 }

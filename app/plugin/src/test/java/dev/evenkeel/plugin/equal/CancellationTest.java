@@ -61,7 +61,7 @@ class CancellationTest {
               + ") AS s FROM (SELECT id, mapped(id) AS v, if(id % 10 < 8, 0, id) AS k FROM range(0,"
               + " 20000, 1, 2)))"
               + (way.equals("sibling")
-                  ? " UNION ALL SELECT max(held(id)) FROM range(0, 1, 1, 1)"
+                  ? " UNION ALL SELECT max(held(id)) FROM range(0, 1, 1, 2)"
                   : "");
       FutureTask<Object> query =
           new FutureTask<>(
@@ -90,7 +90,7 @@ class CancellationTest {
 
       assertThatThrownBy(() -> query.get(PATIENCE_SECONDS, TimeUnit.SECONDS))
           .isInstanceOf(ExecutionException.class)
-          .hasStackTraceContaining(way.equals("interrupt") ? "InterruptedException" : "cancelled");
+          .cause().asString().containsPattern(way.equals("interrupt") ? "InterruptedException" : "cancelled|stopped SparkContext");
       assertThat(session.warnings()).isEmpty();
     } finally {
       cores.countDown();

@@ -56,7 +56,8 @@ final class RangeShuffle {
 
   final Part others;
 
-  private final List<Expression> key;
+  private final Attribute range = Exprs.column("range", DataTypes.IntegerType);
+private final List<Expression> key;
 
   RangeShuffle(Rows input, List<Expression> key, Recipe recipe, Split split) {
     this.key = key;
@@ -80,7 +81,7 @@ final class RangeShuffle {
         plan ->
             Plans.project(
                 Plans.output(plan).stream()
-                    .filter(column -> !Exprs.contains(asList(cell, task), column))
+                    .filter(column -> !Exprs.contains(asList(cell, task, range), column))
                     .collect(toList()),
                 plan);
     Lazy<Tasks> rest =
@@ -139,9 +140,9 @@ final class RangeShuffle {
       routing = plan -> Plans.explode(all, task, plan);
     }
     UnaryOperator<SparkPlan> finding = cut.cells.finding(cell);
-    return rows.write(
-        Shuffles.byNumber(task, first + cut.otherTasks),
-        plan -> routing.apply(finding.apply(plan)));
+    int tasks = first + cut.otherTasks;
+List<Alias> hashed = singletonList(Exprs.as(range, Lookups.at(Shuffles.numbersOf(tasks), task)));
+return rows.write(Shuffles.byHash(singletonList(range), tasks), plan -> Plans.withColumns(routing.apply(finding.apply(plan)), hashed));
   }
 
   /** The condition on a task's rows that are not only neighbours. */

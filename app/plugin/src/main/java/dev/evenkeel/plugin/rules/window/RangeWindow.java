@@ -99,7 +99,7 @@ final class RangeWindow {
                       emptyList(),
                       null))));
     }
-    if (!split.isForced()
+    if (!split.splitsAnything()
         && recipe.reach.rowsBefore + recipe.reach.rowsAfter > input.size().rows / 2) {
       throw Reason.WIDE_FRAME.because("the window's frame holds most rows of the hot value");
     }
