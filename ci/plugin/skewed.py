@@ -16,9 +16,10 @@ from pyspark.sql import functions as f
 spark = SparkSession.builder.appName("skewed").getOrCreate()
 KEY = "customer_id"
 rows = int(sys.argv[2])
+MAPPERS = max(16, rows // 500_000)
 
 
-def orders(hot="7", share=55, mappers=16):
+def orders(hot="7", share=55, mappers=MAPPERS):
     return spark.range(0, rows, 1, mappers).selectExpr(
         "id",
         f"bigint(if(id % 100 < {share}, {hot}, pmod(hash(id), {rows // 2}))) AS customer_id",

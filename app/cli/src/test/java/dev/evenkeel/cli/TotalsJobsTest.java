@@ -119,6 +119,30 @@ class TotalsJobsTest {
   }
 
   @Test
+  void aDiscountThatCannotBeReadIsNotTakenAsZero() throws IOException {
+    Path products = Files.writeString(dir.resolve("products.csv"), "product_id,category\n7,toys\n");
+    String header = "product_id,amount,discount,tax,region,payment_method\n7,10,1,0,north,card\n";
+    Path csv = Files.writeString(dir.resolve("sales.csv"), header + "7,20,5%,0,north,card\n");
+    Path json =
+        Files.writeString(
+            dir.resolve("sales.jsonl"),
+            "{\"product_id\":7,\"amount\":20,\"discount\":\"5%\",\"tax\":0,\"region\":\"north\",\"payment_method\":\"card\"}\n");
+    String run = "run revenue --period 2024-01-15";
+
+    Call.of(run, withOutput("--input", csv, "--products", products))
+        .failed(3, "discount '5%' on line 3 is not a number");
+    Call.of(run, withOutput("--input", json, "--products", products))
+        .failed(3, "discount holds '5%'");
+
+    Files.writeString(csv, header + "7,20,n/a,,north,card\n");
+    Call.of(run, withOutput("--input", csv, "--products", products)).succeeded();
+    assertThat(rows())
+        .singleElement()
+        .asString()
+        .containsPattern("30\\.0+\\D+1\\.0+\\D+0\\.0+\\D+29\\.0+");
+  }
+
+  @Test
   void filesAsPeopleSaveThemGiveTheSameRows() throws IOException {
     write(
         "\uFEFFEvents of the day\r\n\r\n"

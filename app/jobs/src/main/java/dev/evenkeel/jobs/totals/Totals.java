@@ -40,7 +40,10 @@ final class Totals {
             job.groups().stream()
                 .filter(name -> !name.equals(job.attribute()))
                 .map(name -> Field.of(name, Field.Type.TEXT)),
-            job.amounts().stream().map(name -> Field.of(name, Field.Type.MONEY)))
+            job.amounts().stream().limit(1).map(name -> Field.of(name, Field.Type.MONEY)),
+            job.amounts().stream()
+                .skip(1)
+                .map(name -> Field.of(name, Field.Type.MONEY).refusingUnreadable()))
         .flatMap(fields -> fields)
         .toList();
   }

@@ -18,6 +18,23 @@ final class Conversions {
 
   /** A whole number may be written "1.0". */
   static Column fromText(Column text, Field field) {
+    Column value = orNull(text, field);
+    if (!field.refusesUnreadable()) {
+      return value;
+    }
+    Column refusal =
+        functions.concat(
+            lit(Refusals.PREFIX + "The column " + field.name() + " holds '"),
+            functions.left(text, lit(40)),
+            lit("', which is not a number. Correct it, or leave it empty for 0."));
+    Column blank = functions.lower(functions.trim(text)).isInCollection(CsvValues.BLANKS);
+    return when(
+            value.isNull().and(functions.not(blank)),
+            functions.raise_error(refusal).cast(field.type().sparkType()))
+        .otherwise(value);
+  }
+
+  private static Column orNull(Column text, Field field) {
     return switch (field.type()) {
       case INTEGER -> fromFraction(text.try_cast(DataTypes.DoubleType), field);
       case ID -> functions.regexp_replace(text, "\\.0+$", "").try_cast(DataTypes.LongType);

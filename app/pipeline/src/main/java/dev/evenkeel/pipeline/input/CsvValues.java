@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * guessed.
  */
 final class CsvValues implements RowFormat.Rows {
-  private static final Set<String> BLANKS =
+  static final Set<String> BLANKS =
       Set.of("", "-", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "<na>");
   private static final double MAX_MONEY = 99_999_999_999.9999;
   private static final double MONEY_UNITS = 10_000;
@@ -104,6 +104,14 @@ final class CsvValues implements RowFormat.Rows {
         everRead[i] = true;
       } else if (!isBlank(cell) && unreadable[i]++ == 0) {
         firstUnreadable[i] = place(row, i);
+        if (layout.fields().get(i).refusesUnreadable()) {
+          throw Failure.input(
+              "In "
+                  + file
+                  + ", "
+                  + firstUnreadable[i]
+                  + " is not a number. Correct it, or leave the cell empty for 0.");
+        }
         if (rules.refusesUnreadable) {
           throw Failure.input(
               "In "

@@ -16,8 +16,10 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * @param name its name in the Dataset
  * @param sources the names that it may have in a file, compared without case and punctuation
+ * @param refusesUnreadable whether text that is no value of its type ends the run
  */
-public record Field(String name, Type type, List<String> sources) implements Serializable {
+public record Field(String name, Type type, List<String> sources, boolean refusesUnreadable)
+    implements Serializable {
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
 
   /** What the values are read as. A value that cannot be read so becomes null. */
@@ -69,11 +71,16 @@ public record Field(String name, Type type, List<String> sources) implements Ser
   }
 
   public static Field of(String name, Type type, String... sources) {
-    return new Field(name, type, sources.length == 0 ? List.of(name) : List.of(sources));
+    return new Field(name, type, sources.length == 0 ? List.of(name) : List.of(sources), false);
   }
 
   public Field as(Type other) {
-    return new Field(name, other, sources);
+    return new Field(name, other, sources, refusesUnreadable);
+  }
+
+  /** For a column whose null stands for a value, so that no rule would count an unreadable one. */
+  public Field refusingUnreadable() {
+    return new Field(name, type, sources, true);
   }
 
   public boolean matches(String column) {

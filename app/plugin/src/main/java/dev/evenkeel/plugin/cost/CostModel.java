@@ -1,6 +1,7 @@
 package dev.evenkeel.plugin.cost;
 
 import java.util.function.ToDoubleFunction;
+
 /**
  * Decides whether a split pays, and into how many pieces. Nothing else weighs one plan against
  * another.
@@ -108,7 +109,8 @@ public final class CostModel {
 
   /** Lower is better. It compares ways to split one partition. */
   public double score(Effort split) {
-    return seconds(split, judgedCores()) + overStages(split, CostModel::workOfStage) / judgedCores();
+    return seconds(split, judgedCores())
+        + overStages(split, CostModel::workOfStage) / judgedCores();
   }
 
   /** Whether the split tasks beat the whole ones, beside the stage's other tasks. */
@@ -120,12 +122,13 @@ public final class CostModel {
                 <= MAX_SLOWDOWN * seconds(whole.beside(others), cores));
   }
 
-  /**
-   * Whether the split of one partition shortens it by enough for the work on rows that it adds.
-   */
+  /** Whether the split of one partition shortens it by enough for the work on rows that it adds. */
   public boolean shortens(Effort whole, Effort split) {
     double gain = whole.seconds - overStages(split, stage -> stage.seconds * stage.longest);
-return isForced() || (gain > 0 && overStages(split, stage -> stage.seconds) - whole.seconds <= MAX_WORK_PER_GAIN * gain);
+    return isForced()
+        || (gain > 0
+            && overStages(split, stage -> stage.seconds) - whole.seconds
+                <= MAX_WORK_PER_GAIN * gain);
   }
 
   private double gain(Effort whole, Effort split, Effort others) {
@@ -133,7 +136,9 @@ return isForced() || (gain > 0 && overStages(split, stage -> stage.seconds) - wh
         - seconds(split.beside(others), judgedCores());
   }
 
-  private static double overStages(Effort last, ToDoubleFunction<Effort> figure) { return figure.applyAsDouble(last) + last.earlier.stream().mapToDouble(figure).sum(); }
+  private static double overStages(Effort last, ToDoubleFunction<Effort> figure) {
+    return figure.applyAsDouble(last) + last.earlier.stream().mapToDouble(figure).sum();
+  }
 
   private static double workOfStage(Effort stage) {
     return stage.seconds + stage.tasks * Prices.TASK;

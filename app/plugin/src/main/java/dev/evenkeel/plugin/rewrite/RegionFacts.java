@@ -1,6 +1,5 @@
 package dev.evenkeel.plugin.rewrite;
 
-import java.util.Collections;
 import static java.util.Collections.singletonList;
 
 import dev.evenkeel.plugin.cost.Effort;
@@ -13,6 +12,7 @@ import dev.evenkeel.plugin.properties.Needs;
 import dev.evenkeel.plugin.properties.Refusal;
 import dev.evenkeel.plugin.rules.window.WindowChains;
 import dev.evenkeel.plugin.spark.Plans;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +75,12 @@ final class RegionFacts {
             cuts,
             region.top,
             input ->
-                Rows.read(input.written, Collections.singletonMap(0, cuts.get(0).pieces(input)), load.sizeWithout(input, partitions).times(planner.costs.taskShare()), 1, Reading.HIDDEN));
+                Rows.read(
+                    input.written,
+                    Collections.singletonMap(0, cuts.get(0).pieces(input)),
+                    load.sizeWithout(input, partitions).times(planner.costs.taskShare()),
+                    1,
+                    Reading.HIDDEN));
     return planner.costs.evenTasks(asOne.effort, load.allRows());
   }
 

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -138,7 +137,9 @@ public final class Shuffles {
     return shuffle.shuffle().getShuffleRDD(tasks.toArray(new ShufflePartitionSpec[0]));
   }
 
-  /** Spark can only shuffle by a hash. For each partition, this gives a number that hashes to it. */
+  /**
+   * Spark can only shuffle by a hash. For each partition, this gives a number that hashes to it.
+   */
   public static int[] numbersOf(int partitions) {
     Expression hashed =
         byHash(singletonList(new BoundReference(0, DataTypes.IntegerType, false)), partitions)

@@ -90,7 +90,10 @@ class CancellationTest {
 
       assertThatThrownBy(() -> query.get(PATIENCE_SECONDS, TimeUnit.SECONDS))
           .isInstanceOf(ExecutionException.class)
-          .cause().asString().containsPattern(way.equals("interrupt") ? "InterruptedException" : "cancelled|stopped SparkContext");
+          .cause()
+          .asString()
+          .containsPattern(
+              way.equals("interrupt") ? "InterruptedException" : "cancelled|stopped SparkContext");
       assertThat(session.warnings()).isEmpty();
     } finally {
       cores.countDown();

@@ -43,7 +43,11 @@ final class RandomQuery {
     String rows = table(hotFirst);
     rows = hotFirst && random.nextInt(4) == 0 ? window(rows) : join(rows, !hotFirst);
     // The first step goes by the seed, so that a few plans have every kind.
-for (int steps = 1 + random.nextInt(2), kind = (int) (seed % 9); steps > 0; steps--, kind = random.nextInt(9)) { rows = switch (kind) {
+    for (int steps = 1 + random.nextInt(2), kind = (int) (seed % 9);
+        steps > 0;
+        steps--, kind = random.nextInt(9)) {
+      rows =
+          switch (kind) {
             case 0 -> window(rows);
             case 1 -> aggregate(rows);
             case 3 -> ordered(ordered(rows));

@@ -80,7 +80,8 @@ final class RangeBounds {
         && Math.max(reach.rowsBefore, reach.rowsAfter) > Math.max(2, perRange / 10)) {
       countCells(rows, split);
     }
-    List<Range> fine = split.splitsAnything() ? cut(perRange) : worthwhileCut(perRange, sample.size());
+    List<Range> fine =
+        split.splitsAnything() ? cut(perRange) : worthwhileCut(perRange, sample.size());
     for (int i = 0; i < hot.size(); i++) {
       keepUsedBounds(i, fine);
     }

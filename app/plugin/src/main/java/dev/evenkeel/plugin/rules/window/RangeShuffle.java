@@ -57,7 +57,7 @@ final class RangeShuffle {
   final Part others;
 
   private final Attribute range = Exprs.column("range", DataTypes.IntegerType);
-private final List<Expression> key;
+  private final List<Expression> key;
 
   RangeShuffle(Rows input, List<Expression> key, Recipe recipe, Split split) {
     this.key = key;
@@ -141,8 +141,11 @@ private final List<Expression> key;
     }
     UnaryOperator<SparkPlan> finding = cut.cells.finding(cell);
     int tasks = first + cut.otherTasks;
-List<Alias> hashed = singletonList(Exprs.as(range, Lookups.at(Shuffles.numbersOf(tasks), task)));
-return rows.write(Shuffles.byHash(singletonList(range), tasks), plan -> Plans.withColumns(routing.apply(finding.apply(plan)), hashed));
+    List<Alias> hashed =
+        singletonList(Exprs.as(range, Lookups.at(Shuffles.numbersOf(tasks), task)));
+    return rows.write(
+        Shuffles.byHash(singletonList(range), tasks),
+        plan -> Plans.withColumns(routing.apply(finding.apply(plan)), hashed));
   }
 
   /** The condition on a task's rows that are not only neighbours. */
