@@ -2,6 +2,8 @@
 
 import os
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 from measured import AUTO, PLAIN, run
 
@@ -12,12 +14,20 @@ SETTINGS = [f"spark.default.parallelism={CORES}", "spark.sql.autoBroadcastJoinTh
 VARIANTS = {"plain": PLAIN, "auto": AUTO}
 
 runs = {name: [] for name in VARIANTS}
-for number in range(ROUNDS):
-    for name in list(VARIANTS)[:: -1 if number % 2 else 1]:
-        queries, output = run(VARIANTS[name], *SETTINGS, job=["jcch_job.py", sys.argv[1]])
-        runs[name].append(queries)
-        if "plugin could not" in output:
-            raise SystemExit(output)
+for _ in range(ROUNDS):
+    # Both sessions stay up and take turns query by query, since a machine's speed drifts within minutes.
+    with tempfile.TemporaryDirectory() as turns, ThreadPoolExecutor() as pool:
+        started = {
+            name: pool.submit(
+                run, command, *SETTINGS, job=["jcch_job.py", sys.argv[1], turns, str(seat)]
+            )
+            for seat, (name, command) in enumerate(VARIANTS.items())
+        }
+        for name, job in started.items():
+            queries, output = job.result()
+            runs[name].append(queries)
+            if "plugin could not" in output:
+                raise SystemExit(output)
 
 
 def mean(name, query, measure):

@@ -1,6 +1,6 @@
 """Runs the queries of JCC-H. The first run turns the generator's tables into Parquet, beside them.
 
-jcch_job.py RESULTS FOLDER
+jcch_job.py RESULTS FOLDER TURNS SEAT
 """
 
 import hashlib
@@ -8,6 +8,7 @@ import json
 import re
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from pyspark.sql import SparkSession
@@ -33,7 +34,7 @@ TYPES = {
 }
 
 spark = SparkSession.builder.appName("jcch").getOrCreate()
-folder = Path(sys.argv[2])
+folder, turns, seat = Path(sys.argv[2]), Path(sys.argv[3]), int(sys.argv[4])
 
 
 def load(name):
@@ -64,9 +65,29 @@ def measure(number):
     return {"rows": [len(rows), digest], "start": start, "end": end}
 
 
-for table in TABLES:
-    load(table)
-# The first query would pay for the JVM's start.
-measure(12)
+@contextmanager
+def turn(number):
+    """Two sessions share the machine, and the one that goes first alternates."""
+    own = 2 * number + (seat + number) % 2
+    deadline = time.time() + 3600
+    while own > 0 and not (turns / str(own - 1)).exists():
+        if time.time() > deadline:
+            raise TimeoutError("The other session has stopped.")
+        time.sleep(0.05)
+    try:
+        yield
+    finally:
+        (turns / str(own)).touch()
+
+
+with turn(0):
+    for table in TABLES:
+        load(table)
+    # The first query would pay for the JVM's start.
+    measure(12)
+results = {}
+for number in range(1, 23):
+    with turn(number):
+        results[f"q{number}"] = measure(number)
 with open(sys.argv[1], "w") as out:
-    json.dump({f"q{number}": measure(number) for number in range(1, 23)}, out)
+    json.dump(results, out)

@@ -102,7 +102,12 @@ def delta_versions(table):
             "rows": checksum(spark.sql(f"SELECT * FROM {table} VERSION AS OF {commit.version}")),
             "changes": checksum(feed.drop("_commit_timestamp")),
             "metrics": {name: count for name, count in counts.items() if "Rows" in name},
-            "files": int(counts.get("numFiles") or counts.get("numTargetFilesAdded") or counts.get("numAddedFiles") or 0),
+            "files": int(
+                counts.get("numFiles")
+                or counts.get("numTargetFilesAdded")
+                or counts.get("numAddedFiles")
+                or 0
+            ),
         }
 
 

@@ -64,7 +64,9 @@ public final class HotValueSearch {
   /** At least some blocks are read, and then more until one of the three limits is reached. */
   private enum Effort {
     GLANCE(1, 8, 50_000, 50),
-    CLOSE_LOOK(4, 64, 500_000, 200);
+    /** At a partition that is hot on the other side of a join. A small one is read whole. */
+    MATCHES(2, 64, 50_000, 50),
+    CLOSE_LOOK(4, 64, 200_000, 100);
 
     final int minBlocks;
     final int maxBlocks;
@@ -129,12 +131,12 @@ public final class HotValueSearch {
     return stats.rows;
   }
 
-  /** Looks closely at these partitions, unless that has been done. */
+  /** Looks at these partitions, unless that has been done. */
   Map<Integer, PartitionKeys> keysIn(Set<Integer> partitions) {
     Map<Integer, PartitionKeys> keys = new HashMap<>();
     for (int partition : partitions) {
       if (!closelyCounted.contains(partition)) {
-        count(partition, Effort.CLOSE_LOOK);
+        count(partition, Effort.MATCHES);
       }
       Estimate estimate = counted.get(partition);
       if (estimate != null) {
@@ -183,7 +185,7 @@ public final class HotValueSearch {
   }
 
   private void count(int partition, Effort effort) {
-    if (effort == Effort.CLOSE_LOOK) {
+    if (effort != Effort.GLANCE) {
       closelyCounted.add(partition);
     }
     Estimate known = counted.get(partition);

@@ -70,11 +70,7 @@ class SqlFilesTest {
                 DynamicTest.dynamicTest(
                     rule.name(),
                     () -> {
-                      // As text with few digits, since an example may add doubles.
-                      String sql =
-                          "SELECT count(*) FROM ("
-                              + rule.example()
-                              + ") WHERE length(string(struct(*))) > 2";
+                      String sql = rule.example();
                       assertThat(session.same(sql).rules()).contains(rule.name());
                       with(
                           List.of("spark.evenkeel.excludedRules=" + rule.name()),
