@@ -38,7 +38,7 @@ def lose_blocks():
 
 def strike(fault, mark, value):
     """Strikes in the first task that gets a hot row, and notes each later attempt of a task."""
-    if mark and TaskContext.get().attemptNumber() + TaskContext.get().stageAttemptNumber() > 0:
+    if mark and TaskContext.get().attemptNumber() > 0:
         Path(work, f"{mark}.again").touch()
     if not mark or value % 1000 > 0:
         return value
@@ -63,7 +63,7 @@ spark.sql(
     " pmod(hash(id), 5000) AS at FROM range(0, 40000, 1, 4)"
 )
 QUERIES = {
-    "outer join": "SELECT o.id, c.id AS x FROM orders o FULL JOIN range(0, 999, 2, 2) c ON k = c.id",
+    "outer join": "SELECT o.id, c.id AS x FROM orders o FULL JOIN range(1, 999, 2, 2) c ON k = c.id",
     "totals": "SELECT id, sum(at) OVER (PARTITION BY k) AS x FROM orders",
     "sessions": """SELECT id, sum(gap) OVER (PARTITION BY k ORDER BY at, id) AS x FROM (
         SELECT *, at - lag(at) OVER (PARTITION BY k ORDER BY at, id) AS gap FROM orders)""",
@@ -72,10 +72,20 @@ QUERIES = {
 
 def run(strategy, sql, fault="", mark=""):
     spark.conf.set("spark.evenkeel.strategy", strategy)
+    spark.sparkContext.setJobGroup(mark, mark)
     struck = f"strike('{fault}', '{mark}', if(x IS NULL, 1, nvl(id, 1)))"
     query = spark.sql(f"SELECT count(*), sum(hash(id, x, {struck})) FROM ({sql})")
     rows = query.collect()
     return rows, "Union" in query._jdf.queryExecution().executedPlan().toString()
+
+
+def ran_again(mark):
+    tracker = spark.sparkContext.statusTracker()
+    jobs = map(tracker.getJobInfo, tracker.getJobIdsForGroup(mark))
+    stages = [tracker.getStageInfo(stage) for job in jobs for stage in job.stageIds]
+    return Path(work, f"{mark}.again").exists() or any(
+        one.currentAttemptId for one in stages if one
+    )
 
 
 failed = False
@@ -84,7 +94,7 @@ for name, sql in QUERIES.items():
     for fault in ["failed task", "lost blocks", "killed executor", "speculation"]:
         mark = f"{name} {fault}"
         rows, split = run("auto", sql, fault, mark)
-        again = Path(work, f"{mark}.again").exists()
+        again = ran_again(mark)
         print(
             f"{name:12}{fault:18}equal {rows == expected}, split {split}, ran again {again}",
             flush=True,
