@@ -34,4 +34,11 @@ record LocalLogs(Path root) {
       }
     }
   }
+
+  /** A run that is refused before Spark starts leaves nothing behind. */
+  void deleteIfEmpty() throws IOException {
+    if (Files.isDirectory(root) && new DiskFolder(root).entries("").isEmpty()) {
+      Files.delete(root);
+    }
+  }
 }

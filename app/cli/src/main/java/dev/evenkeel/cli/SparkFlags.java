@@ -80,6 +80,8 @@ final class SparkFlags {
     // Under spark-submit, as in a driver's pod, logging is already set up and goes to the console.
     boolean toFile = !verbose && System.getProperty("spark.submit.deployMode") == null;
     Path log = folder.resolve("spark.log");
+    LocalLogs logs = new LocalLogs(requireNonNull(folder.getParent()));
+    boolean isFirstRun = !Files.isDirectory(logs.root());
     if (toFile) {
       System.setProperty("evenkeel.log", log.toString());
       // The logger would make a folder that all can read, and an error may quote a row.
@@ -104,9 +106,12 @@ final class SparkFlags {
       new FaultLog(err::println)
           .attempt(
               "delete old logs",
-              () ->
-                  new LocalLogs(requireNonNull(folder.getParent()))
-                      .tidy(folder, Instant.now().minus(keep)));
+              () -> {
+                logs.tidy(folder, Instant.now().minus(keep));
+                if (isFirstRun) {
+                  logs.deleteIfEmpty();
+                }
+              });
     }
   }
 

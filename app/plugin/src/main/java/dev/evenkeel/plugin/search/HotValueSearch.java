@@ -66,7 +66,7 @@ public final class HotValueSearch {
     GLANCE(1, 8, 50_000, 50),
     /** At a partition that is hot on the other side of a join. A small one is read whole. */
     MATCHES(2, 64, 50_000, 50),
-    CLOSE_LOOK(4, 64, 200_000, 100);
+    CLOSE_LOOK(4, 64, 500_000, 200);
 
     final int minBlocks;
     final int maxBlocks;
