@@ -1,5 +1,7 @@
 package dev.evenkeel.pipeline.input;
 
+import java.text.Normalizer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,9 @@ final class NumberText {
   private static final Pattern WITH_POINT = shape(',', '.');
   private static final Pattern WITH_COMMA = shape('.', ',');
   private static final Pattern DECORATION = Pattern.compile("^'| ?(?:\\$|USD) ?");
+
+  /** Only these are normalized, or a superscript would pass for a digit. */
+  private static final Pattern FULL_WIDTH = Pattern.compile("[\\uff01-\\uff5e]+");
 
   private NumberText() {}
 
@@ -56,7 +61,14 @@ final class NumberText {
 
   /** Gives what {@link #read} gives, by regular expressions, which are slow. */
   static ParseCandidates<Double> readAnySpelling(String cell) {
-    String text = DECORATION.matcher(cell.replace('\u2212', '-')).replaceAll("");
+    String narrow =
+        FULL_WIDTH
+            .matcher(cell)
+            .replaceAll(
+                wide ->
+                    Matcher.quoteReplacement(
+                        Normalizer.normalize(wide.group(), Normalizer.Form.NFKC)));
+    String text = DECORATION.matcher(narrow.replace('\u2212', '-')).replaceAll("");
     if (text.startsWith("(") && text.endsWith(")")) {
       text = "-" + text.substring(1, text.length() - 1);
     } else if (text.endsWith("-")) {

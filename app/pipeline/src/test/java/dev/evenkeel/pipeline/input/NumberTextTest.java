@@ -20,4 +20,10 @@ class NumberTextTest {
       assertThat(NumberText.read(cell)).as(cell).isEqualTo(NumberText.readAnySpelling(cell));
     }
   }
+
+  @Test
+  void readsFullWidthDigitsButNoSuperscript() {
+    assertThat(NumberText.read("１２．５０").any()).isEqualTo(12.5);
+    assertThat(NumberText.read("2²").any()).isNull();
+  }
 }
