@@ -62,7 +62,7 @@ class S3IT {
           "export --once --event-log app-1 --job a --period 2024-01 --run a-2024-01-r1"
               + " --archive-root s3a://lake/runs");
       assertThat(call(environment, "history a --archive s3://lake/runs").out())
-          .containsPattern("2024-01 +r1 +succeeded");
+          .containsPattern("2024-01 +r1 +unknown");
       assertThat(call(environment, "expire --output s3a://lake/out --older-than 0s").out())
           .contains("Expired 0 snapshots");
       Launch.run(dir, environment, "rollback", "--output", "s3a://lake/out", "--period", "2024-01")

@@ -43,6 +43,13 @@ final class Cut {
     return wanted.getOrDefault(input, 1);
   }
 
+  /** One for each pair of pieces. */
+  int count() {
+    return inputs().stream()
+        .mapToInt(input -> dealt ? wanted(input) : pieces(input).size())
+        .reduce(1, (one, two) -> one * two);
+  }
+
   /** Cuts between the blocks that the mappers wrote, which moves no row. */
   List<ShufflePartitionSpec> pieces(ShuffleInput input) {
     if (wanted(input) == 1) {

@@ -200,7 +200,8 @@ final class RegionRewrite {
               + (morePlaces == 1 ? "file" : "files")
               + " in each folder that these rows go to.");
     }
-    int tasks = split.isSparksPlan() ? split.effort.tasks : Math.max(cut.tasks, 2);
+    // A rule that shuffles the pieces again may make more of them.
+    int tasks = Math.max(cut.count(), Math.min(cut.tasks, split.rows.parts().get(0).effort.tasks));
     return Review.split(
         shuffle,
         tasks,
