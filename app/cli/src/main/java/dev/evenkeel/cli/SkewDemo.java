@@ -26,6 +26,8 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** The demo's skewed query, which runs as it is and then with the strategy auto. */
@@ -51,7 +53,12 @@ record SkewDemo(Path dir, RunReport before, RunReport after) {
           Thresholds.DEFAULT.serialTask(),
           Thresholds.DEFAULT.paging());
 
-  static SkewDemo run(Path dir, Period period, SparkOptions options, Progress progress) {
+  static SkewDemo run(Path dir, Period period, SparkOptions given, Progress progress) {
+    // With few partitions, a usual task on a cold JVM is too long for the slow one to stand out.
+    Map<String, String> conf = new HashMap<>(given.conf());
+    conf.putIfAbsent("spark.sql.shuffle.partitions", "24");
+    conf.putIfAbsent("spark.sql.adaptive.coalescePartitions.enabled", "false");
+    SparkOptions options = new SparkOptions(given.master(), conf, given.eventLogDir());
     try {
       AtomicFile.write(dir.resolve("rides.sql"), QUERY);
     } catch (IOException e) {
