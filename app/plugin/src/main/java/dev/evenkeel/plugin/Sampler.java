@@ -113,16 +113,18 @@ final class Sampler {
   Map<Integer, SearchResult> sample(List<Group> groups, Purpose purpose) throws IOException {
     Map<Group, CompletableFuture<List<SearchResult>>> pending = new LinkedHashMap<>();
     for (Group group : groups) {
-      CompletableFuture<List<SearchResult>> result = results.get(group.ids());
       // A cancelled query may be run again, and then it goes on from its finished shuffles.
-      if ((result == null || result.isCompletedExceptionally())
+      CompletableFuture<List<SearchResult>> result =
+          results.computeIfPresent(
+              group.ids(), (ids, last) -> last.isCompletedExceptionally() ? null : last);
+      if (result == null
           && (group.looksUneven()
               || isWorthACheck(group)
               || (purpose == Purpose.TEST && group.bytes() > MIN_TEST_BYTES))) {
         result = start(group, purpose);
         results.put(group.ids(), result);
       }
-      if (result != null && !result.isCancelled()) {
+      if (result != null) {
         pending.put(group, result);
       }
     }

@@ -73,6 +73,11 @@ public final class Effort {
     return new Effort(evenTasks, seconds * times, 1.0 / Math.max(1, evenTasks), earlier);
   }
 
+  /** The tasks of the widest of these stages. */
+  public int mostTasks() {
+    return earlier.stream().mapToInt(stage -> stage.tasks).reduce(tasks, Math::max);
+  }
+
   public boolean addsStages() {
     return !earlier.isEmpty();
   }

@@ -2,7 +2,6 @@ package dev.evenkeel.plugin.pieces;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
-import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.cost.Effort;
 import dev.evenkeel.plugin.cost.Prices;
@@ -83,13 +82,7 @@ public final class Part {
     if (layout.places.isEmpty()) {
       return this;
     }
-    UnaryOperator<SparkPlan> drop =
-        rows ->
-            Plans.project(
-                Plans.output(rows).stream()
-                    .filter(column -> !Exprs.contains(layout.places, column))
-                    .collect(toList()),
-                rows);
+    UnaryOperator<SparkPlan> drop = rows -> Plans.withoutColumns(rows, layout.places);
     return new Part(
         layout.withPlaces(emptyList()),
         size,

@@ -9,7 +9,6 @@ import dev.evenkeel.plugin.cost.Effort;
 import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.properties.Refusal;
 import dev.evenkeel.plugin.record.Review;
-import dev.evenkeel.plugin.rules.Rule;
 import dev.evenkeel.plugin.spark.Plans;
 import dev.evenkeel.plugin.spark.Shuffles;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 
@@ -185,29 +183,7 @@ final class RegionRewrite {
     if (split == null) {
       return Review.refused(shuffle, requireNonNull(refusals.get(partition)));
     }
-    Cut cut = split.cuts.stream().filter(one -> one.partition == partition).findFirst().get();
-    List<String> sentences =
-        split.fired.stream().map(Rule::does).collect(Collectors.toCollection(ArrayList::new));
-    if (cut.dealt) {
-      sentences.add("Few tasks had written the rows, so they are shuffled once more.");
-    }
-    int morePlaces = facts.needs.writes() ? moreFiles() : 0;
-    if (morePlaces > 0) {
-      sentences.add(
-          "The write makes up to "
-              + morePlaces
-              + " more "
-              + (morePlaces == 1 ? "file" : "files")
-              + " in each folder that these rows go to.");
-    }
-    // A rule that shuffles the pieces again may make more of them.
-    int tasks = Math.max(cut.count(), Math.min(cut.tasks, split.rows.parts().get(0).effort.tasks));
-    return Review.split(
-        shuffle,
-        tasks,
-        split.fired.stream().map(Rule::name).collect(toList()),
-        String.join(" ", sentences),
-        morePlaces);
+    return split.review(shuffle, partition, facts.needs.writes() ? moreFiles() : 0);
   }
 
   /** Where each folder has one task, cutting the other tasks adds no file. */

@@ -1,12 +1,14 @@
 package dev.evenkeel.plugin.rewrite;
 
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.cost.Effort;
 import dev.evenkeel.plugin.pieces.Layout;
 import dev.evenkeel.plugin.pieces.Rows;
 import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.properties.Refusal;
+import dev.evenkeel.plugin.record.Review;
 import dev.evenkeel.plugin.rules.PlannedSteps;
 import dev.evenkeel.plugin.rules.Rule;
 import dev.evenkeel.plugin.rules.Split;
@@ -21,6 +23,7 @@ import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 
 /**
@@ -135,6 +138,31 @@ final class SplitSteps implements Split {
   /** Whether it only has other tasks than Spark's plan, and no other step. */
   boolean isSparksPlan() {
     return !effort.addsStages();
+  }
+
+  /** What is done with one of the partitions, in the user's words. */
+  Review review(ShuffleQueryStageExec shuffle, int partition, int moreFiles) {
+    Cut cut = cuts.stream().filter(one -> one.partition == partition).findFirst().get();
+    List<String> sentences = new ArrayList<>();
+    fired.forEach(rule -> sentences.add(rule.does()));
+    if (cut.dealt) {
+      sentences.add("Few tasks had written the rows, so they are shuffled once more.");
+    }
+    if (moreFiles > 0) {
+      sentences.add(
+          "The write makes up to "
+              + moreFiles
+              + (moreFiles == 1 ? " more file" : " more files")
+              + " in each folder that these rows go to.");
+    }
+    // A rule that shuffles the pieces again may make more of them.
+    int tasks = Math.max(cut.count(), Math.min(cut.tasks, rows.parts().get(0).effort.mostTasks()));
+    return Review.split(
+        shuffle,
+        tasks,
+        fired.stream().map(Rule::name).collect(toList()),
+        String.join(" ", sentences),
+        moreFiles);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.evenkeel.plugin.spark;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -205,6 +206,12 @@ public final class Plans {
 
   public static SparkPlan withColumns(SparkPlan rows, List<? extends Expression> added) {
     return added.isEmpty() ? rows : project(Exprs.concat(output(rows), added), rows);
+  }
+
+  public static SparkPlan withoutColumns(SparkPlan rows, List<Attribute> dropped) {
+    return project(
+        output(rows).stream().filter(column -> !Exprs.contains(dropped, column)).collect(toList()),
+        rows);
   }
 
   public static SparkPlan filter(Expression condition, SparkPlan rows) {

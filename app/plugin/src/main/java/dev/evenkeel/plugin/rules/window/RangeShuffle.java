@@ -77,13 +77,7 @@ final class RangeShuffle {
             read,
             Part.Source.WRITTEN,
             new Lazy<>(() -> read(shuffle, 0, bounds.get().ranges.size())));
-    UnaryOperator<SparkPlan> plain =
-        plan ->
-            Plans.project(
-                Plans.output(plan).stream()
-                    .filter(column -> !Exprs.contains(asList(cell, task, range), column))
-                    .collect(toList()),
-                plan);
+    UnaryOperator<SparkPlan> plain = plan -> Plans.withoutColumns(plan, asList(cell, task, range));
     Lazy<Tasks> rest =
         new Lazy<>(
             () -> read(shuffle, bounds.get().ranges.size(), bounds.get().otherTasks).map(plain));
