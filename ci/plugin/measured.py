@@ -45,6 +45,13 @@ class Query:
     def slowest(self):
         return max(max(stage.seconds) for stage in self.stages)
 
+    def planning(self):
+        """The seconds in which no stage ran."""
+        idle, since = 0, self.start
+        for stage in sorted(self.stages, key=lambda stage: stage.start):
+            idle, since = idle + max(0, stage.start - since), max(since, stage.end)
+        return idle + self.end - since
+
     def simulated(self, cores):
         """The seconds if the measured tasks had this many cores. The driver's pauses stay."""
         free, ends = [0.0] * cores, [(self.start, 0.0)]

@@ -11,6 +11,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 SPARK = Path(os.environ["SPARK_HOME"])
 PLAIN = [SPARK / "bin/spark-submit"]
+PLUGIN = ROOT / "app/cli/target/evenkeel/app/evenkeel-plugin.jar"
 OPTIONS = ["--conf", "spark.ui.enabled=false", "--conf", "spark.driver.host=127.0.0.1"]
 
 # For each shape of shapes.py: the column, and the true share of each hot value.
@@ -139,6 +140,45 @@ class JavaJob(unittest.TestCase):
             self.assertAlmostEqual(keys[0]["share"], 0.6, delta=0.05)
             self.assertIn("so the plugin split", (folder / "report").read_text())
             self.assertIn("100000 rows", output)
+
+
+class PlatformsPlugin(unittest.TestCase):
+    SOURCE = """
+        import org.apache.spark.api.plugin.*;
+
+        public class Platform implements SparkPlugin {
+          public DriverPlugin driverPlugin() {
+            System.out.println("The platform's plugin runs.");
+            return null;
+          }
+
+          public ExecutorPlugin executorPlugin() {
+            return null;
+          }
+        }"""
+
+    def test_the_documented_option_works_beside_a_default_list(self):
+        run(ROOT / "evenkeel", "--version")
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "Platform.java").write_text(self.SOURCE)
+            javac = ["javac", "--release", "8", "-proc:none", "-cp", f"{SPARK}/jars/*"]
+            run(*javac, folder / "Platform.java")
+            (folder / "defaults").write_text(
+                f"spark.plugins.defaultList Platform\nspark.driver.extraClassPath {folder}\n"
+                "spark.evenkeel.strategy auto\nspark.evenkeel.testing.pieceRows 20000\n"
+                f"spark.eventLog.enabled true\nspark.eventLog.dir {folder}\n"
+            )
+            job = run(
+                *[*PLAIN, "--master", "local[2]", *OPTIONS],
+                *["--properties-file", folder / "defaults"],
+                *["--driver-java-options", f"-javaagent:{PLUGIN}"],
+                *[HERE / "skewed.py", folder / "results", "200000", "window"],
+            )
+            report = run(ROOT / "evenkeel", "analyze", next(folder.glob("*local-*")))
+
+            self.assertIn("The platform's plugin runs.", job.stdout)
+            self.assertRegex(report.stdout, "customer_id 7 holds 5.% of rows, so the plugin split")
 
 
 if __name__ == "__main__":
