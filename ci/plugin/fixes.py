@@ -32,7 +32,7 @@ class Auto(unittest.TestCase):
                 )
                 before, after = measure(self.plain[shape]), measure(self.auto[shape])
                 print(f"{shape:32}{before:10,} {unit} before, {after / before:.2f} of that after")
-                self.assertLessEqual(after / before, MOST.get(shape, 0.25))
+                self.assertLessEqual(after / before, MOST.get(shape, 0.25), self.auto[shape].done())
 
     def test_even_data_gets_no_further_stage(self):
         plain, auto = (

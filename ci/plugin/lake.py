@@ -76,7 +76,7 @@ class Lake(unittest.TestCase):
                 with self.subTest(name):
                     share = auto.fullest() / plain.fullest()
                     print(f"{name:32}{plain.fullest():10,} rows before, {share:.2f} of that after")
-                    self.assertLessEqual(share, 0.25)
+                    self.assertLessEqual(share, 0.25, auto.done())
         self.assertGreaterEqual(skewed, 6)
 
     def test_the_plugin_had_no_fault(self):

@@ -29,8 +29,8 @@ MODES = {
 MERGE = """MERGE INTO {table} t USING ({source}) s ON t.user_id = s.user_id
     WHEN MATCHED AND t.cents < 50 THEN DELETE
     WHEN MATCHED THEN UPDATE SET t.credit = s.credit + 1
-    WHEN NOT MATCHED THEN INSERT (id, user_id, cents, tenant, credit)
-      VALUES (-s.user_id, s.user_id, 0, 'none', s.credit)"""
+    WHEN NOT MATCHED THEN INSERT (id, user_id, cents, note, tenant, credit)
+      VALUES (-s.user_id, s.user_id, 0, '', 'none', s.credit)"""
 SOURCE = "SELECT * FROM users WHERE user_id % 5 > 0"
 
 
@@ -64,12 +64,13 @@ def write():
         "id",
         f"bigint(if(id % 100 < 55, 7, pmod(hash(id), {rows // 2}))) AS user_id",
         "pmod(hash(id, 1), 9000) AS cents",
+        "md5(string(id)) AS note",
         "if(pmod(hash(id, 2), 10) < 6, 'acme', concat('t', pmod(hash(id, 3), 12))) AS tenant",
     ).createOrReplaceTempView("events")
     users = spark.range(0, rows * 2 // 3, 1, 8).where("id % 3 > 0")
     users.selectExpr("id AS user_id", "id % 900 AS credit").createOrReplaceTempView("users")
     spark.sql(
-        "CREATE TEMP VIEW wide AS SELECT id, user_id, cents, tenant, credit"
+        "CREATE TEMP VIEW wide AS SELECT id, user_id, cents, note, tenant, credit"
         " FROM events LEFT JOIN users USING (user_id)"
     )
     results = {}

@@ -24,6 +24,10 @@ class Stage:
     seconds: list = field(default_factory=list)
     cpu_ms: list = field(default_factory=list)
     shuffled_rows: list = field(default_factory=list)
+    spilled_bytes: int = 0
+    peak_bytes: int = 0
+    # What the plugin said since the stage before.
+    reviews: list = field(default_factory=list)
 
 
 @dataclass
@@ -41,6 +45,10 @@ class Query:
         """The most CPU time, in milliseconds, of a task that reads a shuffle."""
         stages = [stage for stage in self.stages if sum(stage.shuffled_rows) and not stage.sampling]
         return max(max(stage.cpu_ms) for stage in stages)
+
+    def done(self):
+        """The rules that fired, and the refusals."""
+        return "; ".join(review for stage in self.stages for review in stage.reviews)
 
     def slowest(self):
         return max(max(stage.seconds) for stage in self.stages)
@@ -68,11 +76,15 @@ class Query:
 
 
 def stages_in(log):
-    stages = {}
+    stages, reviews = {}, []
     for event in map(json.loads, log.read_text().splitlines()):
         if event["Event"] == "SparkListenerStageSubmitted":
             sampling = "spark.evenkeel.sample" in event["Properties"]
-            stages[event["Stage Info"]["Stage ID"]] = Stage(sampling=sampling)
+            stages[event["Stage Info"]["Stage ID"]] = Stage(sampling=sampling, reviews=reviews)
+            reviews = []
+        elif event["Event"].endswith("PlanReviewed"):
+            rules = f"{', '.join(event['rules'])} in {event['tasks']} tasks"
+            reviews.append(event["code"] or rules)
         elif event["Event"] == "SparkListenerStageCompleted":
             info = event["Stage Info"]
             stage = stages[info["Stage ID"]]
@@ -84,6 +96,8 @@ def stages_in(log):
             if not metrics:
                 continue
             stage.cpu_ms.append(metrics["Executor CPU Time"] // 1_000_000)
+            stage.spilled_bytes += metrics["Disk Bytes Spilled"]
+            stage.peak_bytes = max(stage.peak_bytes, metrics["Peak Execution Memory"])
             read = metrics["Shuffle Read Metrics"]
             stage.shuffled_rows.append(read["Total Records Read"])
     return list(stages.values())
