@@ -175,10 +175,12 @@ SHAPES = {
     "sessions": sessions,
     "no partition": lambda: over("row_number() OVER w", window="ORDER BY at, id"),
     "two mappers": lambda: orders(mappers=2).join(customers(), KEY),
+    # One task must deal these rows out, which pays only before work that costs far more.
     "one mapper": lambda: (
         orders(mappers=1)
+        .where(f"id < {rows // 10}")
         .join(customers(), KEY)
-        .selectExpr("sha2(repeat(concat(note, name), 20), 512)")
+        .selectExpr("sha2(repeat(concat(note, name), 200), 512)")
     ),
 }
 
