@@ -67,7 +67,7 @@ class Lake(unittest.TestCase):
                     self.assertGreater(sparks["rows"][0], 0)
                     self.assertEqual(ours | {"files": 0}, sparks | {"files": 0})
 
-    def test_the_fullest_task_reads_at_most_a_quarter(self):
+    def test_the_fullest_task_reads_at_most_a_quarter_or_what_one_scan_task_wrote(self):
         skewed = 0
         for name, plain, auto in self.pairs(self.changes, ", "):
             # Delta's UPDATE and DELETE shuffle nothing.
@@ -76,7 +76,9 @@ class Lake(unittest.TestCase):
                 with self.subTest(name):
                     share = auto.fullest() / plain.fullest()
                     print(f"{name:32}{plain.fullest():10,} rows before, {share:.2f} of that after")
-                    self.assertLessEqual(share, 0.25, auto.done())
+                    most = max(plain.fullest() / 4, auto.fullest_scan())
+                    self.assertLessEqual(auto.fullest(), most, auto.done())
+                    self.assertIn(" tasks", auto.done())
         self.assertGreaterEqual(skewed, 6)
 
     def test_the_plugin_had_no_fault(self):

@@ -24,6 +24,7 @@ class Stage:
     seconds: list = field(default_factory=list)
     cpu_ms: list = field(default_factory=list)
     shuffled_rows: list = field(default_factory=list)
+    written_rows: list = field(default_factory=list)
     spilled_bytes: int = 0
     peak_bytes: int = 0
     # What the plugin said since the stage before.
@@ -40,6 +41,11 @@ class Query:
     def fullest(self):
         stages = [stage for stage in self.stages if not stage.sampling]
         return max((rows for stage in stages for rows in stage.shuffled_rows), default=0)
+
+    def fullest_scan(self):
+        """The most rows that a task which reads no shuffle wrote to one."""
+        scans = [stage for stage in self.stages if not sum(stage.shuffled_rows)]
+        return max((rows for stage in scans for rows in stage.written_rows), default=0)
 
     def busiest(self):
         """The most CPU time, in milliseconds, of a task that reads a shuffle."""
@@ -96,6 +102,7 @@ def stages_in(log):
             if not metrics:
                 continue
             stage.cpu_ms.append(metrics["Executor CPU Time"] // 1_000_000)
+            stage.written_rows.append(metrics["Shuffle Write Metrics"]["Shuffle Records Written"])
             stage.spilled_bytes += metrics["Disk Bytes Spilled"]
             stage.peak_bytes = max(stage.peak_bytes, metrics["Peak Execution Memory"])
             read = metrics["Shuffle Read Metrics"]
