@@ -3,6 +3,7 @@
 import heapq
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -126,7 +127,8 @@ def run(command, *settings, job=("skewed.py", ROWS, *SHAPES)):
             check=False,
         )
         if done.returncode != 0:
-            raise AssertionError(f"{command} failed:\n{done.stdout[-4000:]}{done.stderr[-2000:]}")
+            error = re.sub(r"(?m)^\tat .*\n", "", done.stdout)
+            raise AssertionError(f"{command} failed:\n{error[-4000:]}{done.stderr[-2000:]}")
         stages = stages_in(next((folder / "log").glob("local-*")))
         return {
             shape: Query(
