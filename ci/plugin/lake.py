@@ -17,6 +17,8 @@ def settings(folder):
     common = [f"spark.driver.extraClassPath={JARS}", f"spark.sql.warehouse.dir={folder}"]
     # The cores of a small cluster. On two, Spark gives a write so few files that more would not be justified.
     common.append("spark.default.parallelism=16")
+    # Plain Spark's hot task of a MERGE does not fit in 2 GB.
+    common.append("spark.driver.memory=4g")
     if FORMAT == "delta":
         return [
             *common,

@@ -117,11 +117,12 @@ def run(command, *settings, job=("skewed.py", ROWS, *SHAPES)):
         folder = Path(name)
         (folder / "log").mkdir()
         logging = ["enabled=true", f"dir={folder}/log", "compress=false", "rolling.enabled=false"]
-        conf = [*settings, "spark.ui.enabled=false", *(f"spark.eventLog.{one}" for one in logging)]
+        conf = ["spark.driver.memory=2g", "spark.ui.enabled=false", *settings]
+        conf += [f"spark.eventLog.{one}" for one in logging]
         options = [word for setting in conf for word in ["--conf", setting]]
         job = [HERE / job[0], folder / "results", *job[1:]]
         done = subprocess.run(
-            [*command, "--master", "local[2]", "--driver-memory", "2g", *options, *job],
+            [*command, "--master", "local[2]", *options, *job],
             capture_output=True,
             text=True,
             check=False,
