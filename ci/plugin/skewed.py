@@ -179,7 +179,7 @@ SHAPES = {
     "one mapper": lambda: (
         orders(mappers=1)
         .where(f"id < {rows // 10}")
-        .join(customers(), KEY)
+        .join(customers().where(f"{KEY} < {rows // 15}").hint("merge"), KEY)
         .selectExpr("sha2(repeat(concat(note, name), 200), 512)")
     ),
 }
