@@ -205,8 +205,10 @@ final class Sampler {
           && !(cause instanceof SparkException && Cancelled.endedBy(cause))) {
         cause = cause.getCause();
       }
-      if (spark.isStopped() || (cause instanceof SparkException && Cancelled.endedBy(cause))) {
+      if (cause instanceof SparkException && Cancelled.endedBy(cause)) {
         throw new Cancelled(cause);
+      } else if (spark.isStopped()) {
+        throw new Cancelled(requireNonNull(e.getCause()));
       }
       return SampleOutcome.failed("its Spark job failed", FAILED_MS);
     }

@@ -93,7 +93,12 @@ class CancellationTest {
           .cause()
           .asString()
           .containsPattern(
-              way.equals("interrupt") ? "InterruptedException" : "cancelled|stopped SparkContext");
+              switch (way) {
+                case "interrupt" -> "InterruptedException";
+                // A stop interrupts Spark's scheduler, which may be submitting the job just then.
+                case "stop" -> "cancelled|stopped SparkContext|InterruptedException";
+                default -> "cancelled";
+              });
       assertThat(session.warnings()).isEmpty();
     } finally {
       cores.countDown();
