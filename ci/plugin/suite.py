@@ -146,7 +146,7 @@ class PlatformsPlugin(unittest.TestCase):
     SOURCE = """
         import org.apache.spark.api.plugin.*;
 
-        public class Platform implements SparkPlugin {
+        public class Monitoring implements SparkPlugin {
           public DriverPlugin driverPlugin() {
             System.out.println("The platform's plugin runs.");
             return null;
@@ -161,11 +161,11 @@ class PlatformsPlugin(unittest.TestCase):
         run(ROOT / "evenkeel", "--version")
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            (folder / "Platform.java").write_text(self.SOURCE)
+            (folder / "Monitoring.java").write_text(self.SOURCE)
             javac = ["javac", "--release", "8", "-proc:none", "-cp", f"{SPARK}/jars/*"]
-            run(*javac, folder / "Platform.java")
+            run(*javac, folder / "Monitoring.java")
             (folder / "defaults").write_text(
-                f"spark.plugins.defaultList Platform\nspark.driver.extraClassPath {folder}\n"
+                f"spark.plugins.defaultList Monitoring\nspark.driver.extraClassPath {folder}\n"
                 "spark.evenkeel.strategy auto\nspark.evenkeel.testing.pieceRows 20000\n"
                 f"spark.eventLog.enabled true\nspark.eventLog.dir {folder}\n"
             )
