@@ -30,6 +30,12 @@ SELECT k, sum(cast(cents AS decimal(38, 18))), avg(cast(cents AS decimal(38, 10)
 -- error: (NUMERIC_VALUE_OUT_OF_RANGE|ARITHMETIC_OVERFLOW)
 SELECT k, max(name), sum(cast(100000000000000000 + cents AS decimal(38, 18))) FROM wide GROUP BY k;
 
+-- The first piece gives no sign of that.
+-- refused: overflow
+-- ansi
+-- error: (NUMERIC_VALUE_OUT_OF_RANGE|ARITHMETIC_OVERFLOW)
+SELECT k, max(name), sum(cast(if(id < 2000, 0, 300000000000000000) AS decimal(38, 18))) FROM wide GROUP BY k;
+
 -- rules: join, aggregate
 -- ansi
 -- error: ARITHMETIC_OVERFLOW

@@ -74,6 +74,11 @@ public final class Tasks {
     return plans.apply(IntStream.range(0, count()).toArray(), reading);
   }
 
+  /** One task, for a job that only measures. */
+  public SparkPlan firstPiece() {
+    return plans.apply(new int[] {0}, Reading.HIDDEN);
+  }
+
   int partition(int piece) {
     return partitions[piece];
   }

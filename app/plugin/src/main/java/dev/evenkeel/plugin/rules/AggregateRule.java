@@ -65,7 +65,7 @@ public final class AggregateRule implements Rule {
   }
 
   private static Rows merged(SparkPlan merge, Rows partials, Split split) {
-    return Merging.withoutOverflow(merge, PlannedSteps.regrouped(merge, partials, split), split)
-        .through(merge);
+    Rows regrouped = PlannedSteps.regrouped(merge, partials, split);
+    return Merging.withoutOverflow(merge, partials, regrouped, split).through(merge);
   }
 }

@@ -1,5 +1,7 @@
 package dev.evenkeel.plugin.rules;
 
+import dev.evenkeel.plugin.spark.Plans;
+import dev.evenkeel.plugin.pieces.Tasks;
 import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
@@ -61,9 +63,10 @@ public final class Merging {
 
   /**
    * Spark lets a decimal sum outgrow its type while it stays in one task, and makes it null when it
-   * is shuffled. So partial sums of wide decimals are merged only once they are known to fit.
+   * is shuffled. So partial sums of wide decimals are merged only once they are known to fit. Takes
+   * the partial sums as the pieces give them, and after their shuffle.
    */
-  public static Rows withoutOverflow(SparkPlan merge, Rows partials, Split split) {
+  public static Rows withoutOverflow(SparkPlan merge, Rows pieces, Rows partials, Split split) {
     List<Attribute> sums =
         Aggregates.functions(merge).stream()
             .map(AggregateExpression::aggregateFunction)
@@ -75,7 +78,7 @@ public final class Merging {
             .collect(toList());
     return sums.isEmpty()
         ? partials
-        : partials.checked(new Lazy<>(() -> requireFit(sums, partials, split)));
+        : partials.checked(new Lazy<>(() -> requireFit(sums, pieces, partials, split)));
   }
 
   private static boolean isWide(DataType type) {
@@ -83,7 +86,26 @@ public final class Merging {
         && ((DecimalType) type).precision() + SUM_DIGITS > DecimalType.MAX_PRECISION();
   }
 
-  private static boolean requireFit(List<Attribute> sums, Rows partials, Split split)
+  private static boolean requireFit(List<Attribute> sums, Rows pieces, Rows partials, Split split)
+      throws Refusal {
+    // After a refusal Spark does all the work again. One piece usually shows the size of the sums.
+    List<Tasks> all = pieces.tasks();
+    if (!all.isEmpty() && mayRunTwice(all.get(0).firstPiece())) {
+      requireFit(sums, all.get(0).firstPiece(), all.get(0).count(), split);
+    }
+    Optional<SparkPlan> plan = partials.plan(Reading.HIDDEN);
+    if (plan.isPresent()) {
+      requireFit(sums, plan.get(), 1, split);
+    }
+    return true;
+  }
+
+  private static boolean mayRunTwice(SparkPlan step) {
+    return Plans.parts(step).allMatch(part -> part.deterministic() && !Functions.isUserCode(part))
+        && Plans.children(step).stream().allMatch(Merging::mayRunTwice);
+  }
+
+  private static void requireFit(List<Attribute> sums, SparkPlan partials, int times, Split split)
       throws Refusal {
     List<AggregateFunction> magnitudes = new ArrayList<>();
     for (Attribute sum : sums) {
@@ -93,17 +115,12 @@ public final class Merging {
                   new Abs(Exprs.cast(sum, DataTypes.DoubleType)),
                   Exprs.of(Double.POSITIVE_INFINITY))));
     }
-    Optional<SparkPlan> plan = partials.plan(Reading.HIDDEN);
-    List<InternalRow> tasks =
-        plan.isPresent()
-            ? split.measure(Aggregates.ofEachTask(magnitudes, plan.get()))
-            : emptyList();
+    List<InternalRow> tasks = split.measure(Aggregates.ofEachTask(magnitudes, partials));
     for (int i = 0; i < sums.size(); i++) {
-      if (total(tasks, i) >= limitOf((DecimalType) sums.get(i).dataType())) {
+      if (times * total(tasks, i) >= limitOf((DecimalType) sums.get(i).dataType())) {
         throw overflow();
       }
     }
-    return true;
   }
 
   /** The sum of a column of doubles. */

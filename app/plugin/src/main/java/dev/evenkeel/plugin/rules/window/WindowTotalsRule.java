@@ -135,10 +135,9 @@ public final class WindowTotalsRule implements Rule {
             Plans.withColumns(window.child(), newKey));
     Rows partials =
         rows.map(piece -> Plans.withColumns(piece, newKey), 0)
-            .through(Plans.child(merge), Size::distinct)
-            .gathered();
+            .through(Plans.child(merge), Size::distinct);
     // Written once: every piece must see the same totals.
-    Rows merged = Merging.withoutOverflow(merge, partials, split).through(merge).settled();
+    Rows merged = Merging.withoutOverflow(merge, partials, partials.gathered(), split).through(merge).settled();
     boolean hashed =
         merged.size().rows <= MAX_HASHED
             && key.stream().allMatch(Exprs::comparesExactly)
