@@ -107,6 +107,11 @@ public final class CostModel {
     return isForced() ? pieces : (int) Math.min(pieces, Math.max(byCores, bytes / taskBytes));
   }
 
+  /** The pieces worth trying where the hot rows go through stages that have all cores to them. */
+  public int piecesAlone(int pieces) {
+    return isForced() ? pieces : Math.min(Math.min(MAX_PIECES, cores), 2 * pieces);
+  }
+
   /** Lower is better. It compares ways to split one partition. */
   public double score(Effort split) {
     return seconds(split, judgedCores())

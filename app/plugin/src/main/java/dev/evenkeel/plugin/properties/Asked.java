@@ -20,7 +20,6 @@ import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.window.WindowExec;
 
 /** The order and the partitioning that the job asked for around one shuffle, as against Spark. */
 final class Asked {
@@ -48,7 +47,7 @@ final class Asked {
     boolean sortedBefore = isSorted(path.earlier());
     boolean sorted = false;
     boolean sortedAsOne = false;
-    boolean picks = sortedBefore && onePartition && !hasOrderedWindow(stage);
+    boolean picks = sortedBefore && onePartition && stage.stream().noneMatch(Windows::isOrdered);
     for (LogicalPlan step : path.later()) {
       if (step instanceof RepartitionByExpression
           && isDone((RepartitionByExpression) step, stage)) {
@@ -91,12 +90,6 @@ final class Asked {
   private static boolean hasOwnOrder(LogicalPlan step) {
     return (step instanceof Window || step instanceof WindowGroupLimit)
         && Plans.expressions(step).stream().anyMatch(SortOrder.class::isInstance);
-  }
-
-  private static boolean hasOrderedWindow(List<SparkPlan> stage) {
-    return stage.stream()
-        .anyMatch(
-            step -> step instanceof WindowExec && !Windows.order((WindowExec) step).isEmpty());
   }
 
   /** A shuffle promises no order, but many jobs rely on it to keep that of an earlier sort. */

@@ -1,6 +1,7 @@
 package dev.evenkeel.plugin.rewrite;
 
 import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.plugin.cost.CostModel;
 import dev.evenkeel.plugin.cost.Effort;
@@ -73,7 +74,11 @@ final class CutSearch {
     if (best == null) {
       throw refusals.get(0);
     }
-    return best;
+    int alone = costs.piecesAlone(wanted);
+    if (alone > wanted && facts.region.hasOrderedWindow() && !facts.needs.writes()) {
+      ways(hot, alone).forEach(way -> attempt(way, alone));
+    }
+    return requireNonNull(best);
   }
 
   private List<ShuffleInput> cuttable() throws Refusal {

@@ -6,6 +6,7 @@ import dev.evenkeel.plugin.shuffle.FinishedShuffle;
 import dev.evenkeel.plugin.spark.Joins;
 import dev.evenkeel.plugin.spark.Plans;
 import dev.evenkeel.plugin.spark.StepKind;
+import dev.evenkeel.plugin.spark.Windows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -101,6 +102,10 @@ public final class Region {
     return inputs.size() == 1
         && inputs.get(0).partitions() == 1
         && steps.stream().anyMatch(step -> StepKind.of(step) == StepKind.WINDOW);
+  }
+
+  boolean hasOrderedWindow() {
+    return steps.stream().anyMatch(Windows::isOrdered);
   }
 
   /** How many columns the key has, as the job wrote it. */

@@ -1,18 +1,17 @@
 package dev.evenkeel.plugin.rules;
 
-import dev.evenkeel.plugin.spark.Plans;
-import dev.evenkeel.plugin.pieces.Tasks;
-import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.pieces.Lazy;
 import dev.evenkeel.plugin.pieces.Reading;
 import dev.evenkeel.plugin.pieces.Rows;
+import dev.evenkeel.plugin.pieces.Tasks;
 import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.properties.Refusal;
 import dev.evenkeel.plugin.spark.Aggregates;
 import dev.evenkeel.plugin.spark.Exprs;
 import dev.evenkeel.plugin.spark.Functions;
+import dev.evenkeel.plugin.spark.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -145,4 +145,8 @@ public final class Windows {
     return Boolean.parseBoolean(
         SQLConf.get().getConfString("spark.sql.window.segmentTree.enabled", "false"));
   }
+
+  public static boolean isOrdered(SparkPlan step) {
+    return step instanceof WindowExec && !order((WindowExec) step).isEmpty();
+  }
 }

@@ -137,7 +137,10 @@ public final class WindowTotalsRule implements Rule {
         rows.map(piece -> Plans.withColumns(piece, newKey), 0)
             .through(Plans.child(merge), Size::distinct);
     // Written once: every piece must see the same totals.
-    Rows merged = Merging.withoutOverflow(merge, partials, partials.gathered(), split).through(merge).settled();
+    Rows merged =
+        Merging.withoutOverflow(merge, partials, partials.gathered(), split)
+            .through(merge)
+            .settled();
     boolean hashed =
         merged.size().rows <= MAX_HASHED
             && key.stream().allMatch(Exprs::comparesExactly)
