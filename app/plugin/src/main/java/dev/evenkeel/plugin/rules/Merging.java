@@ -89,8 +89,11 @@ public final class Merging {
       throws Refusal {
     // After a refusal Spark does all the work again. One piece usually shows the size of the sums.
     List<Tasks> all = pieces.tasks();
-    if (!all.isEmpty() && mayRunTwice(all.get(0).firstPiece())) {
-      requireFit(sums, all.get(0).firstPiece(), all.get(0).count(), split);
+    if (!all.isEmpty()) {
+      SparkPlan first = all.get(0).firstPiece();
+      if (mayRunTwice(first)) {
+        requireFit(sums, first, all.get(0).count(), split);
+      }
     }
     Optional<SparkPlan> plan = partials.plan(Reading.HIDDEN);
     if (plan.isPresent()) {

@@ -9,7 +9,6 @@ import dev.evenkeel.plugin.rules.Rule;
 import dev.evenkeel.plugin.rules.Split;
 import dev.evenkeel.plugin.spark.Exprs;
 import dev.evenkeel.plugin.spark.Lookups;
-import dev.evenkeel.plugin.spark.StepKind;
 import dev.evenkeel.plugin.spark.Windows;
 import java.util.List;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -48,7 +47,7 @@ public final class OrderedWindowRule implements Rule {
 
   @Override
   public boolean handles(SparkPlan step, List<Rows> inputs) {
-    return StepKind.of(step) == StepKind.WINDOW && !Windows.order((WindowExec) step).isEmpty();
+    return Windows.isOrdered(step);
   }
 
   @Override
