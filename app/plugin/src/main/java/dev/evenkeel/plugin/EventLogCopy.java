@@ -17,7 +17,8 @@ final class EventLogCopy {
             .remove("spark.eventLog.excludedPatterns")
             .set("spark.eventLog.rolling.enabled", "false")
             .set("spark.eventLog.compress", "true")
-            .set("spark.eventLog.compression.codec", "lz4");
+            // Spark's lz4 holds back its last block, which the sidecar needs while the job runs.
+            .set("spark.eventLog.compression.codec", "zstd");
     writer =
         new EventLoggingListener(
             "job-" + spark.startTime(),
