@@ -713,3 +713,94 @@ tests:
             exp_annotations:
               summary: One task of a stage has far more data than the others.
               description: 'clicks 2024-03: user_id 7 holds 40% of rows; run: evenkeel explain clicks 2024-03'
+
+  - name: The skew alerts name the query
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="shop", period="2024-03", trigger="regular"}', values: 0+60x5}
+      - {series: 'evenkeel_stage_verdict{name="shop", period="2024-03", stage="1", verdict="data_skew", operator="Window", query="model.shop.orders, writing shop.orders (orders.py:41)", hot_key="user_id 7 holds 40% of rows", fix="--strategy auto"}', values: 1x5}
+      - {series: 'evenkeel_stage_verdict{name="shop", period="2024-03", stage="2", verdict="data_skew", operator="Window", query="model.shop.mails", hot_key="email #1f2e holds 40% of rows", masked="true"}', values: 1x5}
+      - {series: 'evenkeel_stage_verdict{name="shop", period="2024-03", stage="3", verdict="data_skew", operator="Window", query="model.shop.users"}', values: 1x5}
+      - {series: 'evenkeel_stage_verdict{name="shop", period="2024-03", stage="4", verdict="straggler", operator="Scan", query="model.shop.items"}', values: 1x5}
+      - {series: 'evenkeel_stage_skew_ratio{name="shop", period="2024-03", stage="1"}', values: 9x5}
+      - {series: 'evenkeel_stage_skew_ratio{name="shop", period="2024-03", stage="2"}', values: 9x5}
+      - {series: 'evenkeel_stage_skew_ratio{name="shop", period="2024-03", stage="3"}', values: 9x5}
+      - {series: 'evenkeel_stage_skew_ratio{name="shop", period="2024-03", stage="4"}', values: 9x5}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {name: "shop", period: "2024-03", trigger: "regular", stage: "1", operator: "Window", query: "model.shop.orders, writing shop.orders (orders.py:41)", hot_key: "user_id 7 holds 40% of rows", fix: "--strategy auto", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'shop 2024-03: user_id 7 holds 40% of rows in model.shop.orders, writing shop.orders (orders.py:41); run: evenkeel rerun shop 2024-03 --strategy auto --replace'
+          - exp_labels: {name: "shop", period: "2024-03", trigger: "regular", stage: "2", operator: "Window", query: "model.shop.mails", hot_key: "email #1f2e holds 40% of rows", masked: "true", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'shop 2024-03: email #1f2e holds 40% of rows in model.shop.mails. To see the value behind this hash, run: evenkeel explain shop 2024-03'
+          - exp_labels: {name: "shop", period: "2024-03", trigger: "regular", stage: "3", operator: "Window", query: "model.shop.users", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'shop 2024-03: in stage 3 (Window) in model.shop.users the slowest task takes 9.0 times as long as a typical one, and reads more. Run: evenkeel explain shop 2024-03'
+      - alertname: EvenkeelStraggler
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {name: "shop", period: "2024-03", trigger: "regular", stage: "4", operator: "Scan", query: "model.shop.items", severity: "ticket"}
+            exp_annotations:
+              summary: One task of a stage is slow although its data is even.
+              description: 'shop 2024-03: in stage 4 (Scan) in model.shop.items the slowest task takes 9.0 times as long as a typical one, on the same amount of data. Run: evenkeel explain shop 2024-03'
+
+  - name: A watched run's alerts keep a fix, outlast a restart of the monitor, and end with the job's next run
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_monitor_last_success_timestamp_seconds{namespace="data"}', values: 0+60x3 stale _ 360+60x6}
+      - {series: 'evenkeel_run_current{namespace="data", name="clicks", period="2024-01-15T06", trigger="watched", run="a", state="failed"}', values: 1x3 stale _ 1 1 stale}
+      - {series: 'evenkeel_run_current{namespace="data", name="clicks", period="2024-01-15T07", trigger="watched", run="b", state="running"}', values: _x8 1x4}
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{namespace="data", name="clicks", period="2024-01-15T06", trigger="watched", run="a"}', values: 0x12}
+      - {series: 'evenkeel_run_state{namespace="data", name="clicks", period="2024-01-15T06", state="failed"}', values: 1x12}
+      - {series: 'evenkeel_run_cause{namespace="data", name="clicks", period="2024-01-15T06", cause="result_too_large", fix="--conf spark.driver.maxResultSize=2g --conf spark.driver.memory=4g"}', values: 1x12}
+      - {series: 'evenkeel_stage_verdict{namespace="data", name="clicks", period="2024-01-15T06", stage="3", verdict="data_skew", operator="Window", hot_key="user_id 7 holds 40% of rows", fix="--strategy auto"}', values: 1x12}
+      - {series: 'evenkeel_stage_skew_ratio{namespace="data", name="clicks", period="2024-01-15T06", stage="3"}', values: 9x12}
+    alert_rule_test:
+      - alertname: EvenkeelDataSkew
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {namespace: "data", name: "clicks", period: "2024-01-15T06", trigger: "watched", stage: "3", operator: "Window", hot_key: "user_id 7 holds 40% of rows", fix: "--strategy auto", severity: "page"}
+            exp_annotations:
+              summary: One task of a stage has far more data than the others.
+              description: 'clicks 2024-01-15T06: user_id 7 holds 40% of rows; run: evenkeel fixes clicks --set spark.evenkeel.strategy=auto -n data'
+      - alertname: EvenkeelRunFailed
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {namespace: "data", name: "clicks", period: "2024-01-15T06", trigger: "watched", cause: "result_too_large", fix: "--conf spark.driver.maxResultSize=2g --conf spark.driver.memory=4g", severity: "page"}
+            exp_annotations:
+              summary: A run has failed.
+              description: 'clicks 2024-01-15T06: the run failed (result_too_large). To see the error, run `evenkeel status clicks -n data`. Run: evenkeel fixes clicks --set spark.driver.maxResultSize=2g --set spark.driver.memory=4g -n data'
+      - {alertname: EvenkeelDataSkew, eval_time: 9m}
+      - {alertname: EvenkeelRunFailed, eval_time: 9m}
+
+  - name: A watched run that is stopped, or loses its sidecar, wakes nobody
+    interval: 1m
+    input_series:
+      - {series: 'evenkeel_run_failure{name="stopped", period="2024-03", trigger="watched", cause="killed"}', values: 1x10}
+      - {series: 'evenkeel_run_current{name="going", period="2024-03", trigger="watched", run="a", state="running"}', values: 1x10}
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="going", period="2024-03", trigger="watched", run="a"}', values: 0x10}
+      - {series: 'evenkeel_run_state{name="going", period="2024-03", state="running"}', values: 1x10}
+      - {series: 'evenkeel_run_current{name="done", period="2024-03", trigger="watched", run="b", state="succeeded"}', values: 1x10}
+      - {series: 'evenkeel_run_last_seen_timestamp_seconds{name="done", period="2024-03", trigger="watched", run="b"}', values: 0x10}
+      - {series: 'evenkeel_run_state{name="done", period="2024-03", state="running"}', values: 1x10}
+    alert_rule_test:
+      - alertname: EvenkeelRunFailed
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {name: "stopped", period: "2024-03", trigger: "watched", cause: "killed", can_wait: "true", severity: "ticket"}
+            exp_annotations:
+              summary: A run has failed.
+              description: 'stopped 2024-03: the run failed (killed). Run: evenkeel status stopped'
+      - alertname: EvenkeelRunSilent
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {name: "going", period: "2024-03", trigger: "watched", can_wait: "true", severity: "ticket"}
+            exp_annotations:
+              summary: A run has stopped reporting without an end.
+              description: 'going 2024-03: nothing was heard of it for 8 minutes. Run: evenkeel status going'

@@ -12,9 +12,12 @@ macros:
   JOB: namespace, name, span
   # Periods whose sidecar series come from a run that another has superseded, as after rerun --replace.
   # A recheck reports nothing while the result stands, so it supersedes nothing.
+  # A watched job's earlier periods give way to its later ones too, and then have no current run.
   SUPERSEDED: >-
     ((evenkeel_run_current{trigger!="recheck"} unless on (<RUN>, run) evenkeel_run_last_seen_timestamp_seconds)
-    and on (<RUN>) evenkeel_run_last_seen_timestamp_seconds{run!=""})
+    and on (<RUN>) evenkeel_run_last_seen_timestamp_seconds{run!=""}
+    or (evenkeel_run_last_seen_timestamp_seconds{trigger="watched"} unless on (<RUN>) (evenkeel_run_current
+    or last_over_time(evenkeel_run_current[10m]) unless on (namespace) evenkeel_monitor_last_success_timestamp_seconds)))
   # Keeps runs that are going on or ended in the last day, unless superseded, and adds their trigger.
   RECENT: >-
     * on (<RUN>) group_left (trigger) group by (<RUN>, trigger)
@@ -32,7 +35,7 @@ macros:
     group by (<RUN>, span) (topk by (<JOB>) (6,
     (<START> < on (<JOB>) group_left () max by (<JOB>) (<START>)) and on (<RUN>) <ENDED_CLEANLY>))
   SKEW: >-
-    (max by (<RUN>, stage, operator, hot_key, masked, fix) (evenkeel_stage_verdict{verdict="data_skew"})
+    (max by (<RUN>, stage, operator, query, hot_key, masked, fix) (evenkeel_stage_verdict{verdict="data_skew"})
     * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>)
   # Once a run has ended cleanly within its SLA, nobody can do anything for it.
   DONE_IN_TIME: (<ENDED_CLEANLY> unless on (<RUN>) <SLA_USED> > 1)
@@ -50,22 +53,28 @@ macros:
   WORST: max by (<RUN>) (evenkeel_run_worst_task_time_ratio)
   SHUFFLE: max by (<RUN>) (evenkeel_run_shuffle_read_bytes)
   WHICH: '{{ $labels.name }} {{ $labels.period }}'
+  IN_QUERY: '{{ with $labels.query }} in {{ . }}{{ end }}'
   # The command that a description ends in.
   WHERE: '{{ if $labels.namespace }} -n {{ $labels.namespace }}{{ end }}'
   EXPLAIN: 'Run: evenkeel explain <WHICH><WHERE>'
   STATUS: 'Run: evenkeel status {{ $labels.name }}<WHERE>'
+  # A watched run is its scheduler's to start again, so its fix is kept for the next one.
+  IF_WATCHED: '{{ if eq (index $labels "trigger") "watched" }}'
+  KEEP_FIX: >-
+    fixes {{ $labels.name }} {{ $labels.fix | reReplaceAll "--strategy " "--set spark.evenkeel.strategy=" | reReplaceAll "--conf " "--set " }}
 
 alerts:
   - name: EvenkeelDataSkew
     severity: page
     summary: One task of a stage has far more data than the others.
     description: >-
-      <WHICH>: {{ if $labels.masked }}{{ $labels.hot_key }}. To see the value behind this hash, run{{ if $labels.fix }}
+      <WHICH>: {{ if $labels.masked }}{{ $labels.hot_key }}<IN_QUERY>. To see the value behind this hash, run{{ if $labels.fix }}
       `evenkeel explain <WHICH><WHERE>`. To mend the skew, run{{ end }}:{{
-      else if $labels.hot_key }}{{ $labels.hot_key }}; run:{{ else }}in stage {{ $labels.stage }}
-      ({{ $labels.operator }}) the slowest task takes {{ printf "%.1f" <VALUE> }} times as long as a typical one,
+      else if $labels.hot_key }}{{ $labels.hot_key }}<IN_QUERY>; run:{{ else }}in stage {{ $labels.stage }}
+      ({{ $labels.operator }})<IN_QUERY> the slowest task takes {{ printf "%.1f" <VALUE> }} times as long as a typical one,
       and reads more. Run:{{ end }}
-      evenkeel {{ if $labels.fix }}rerun <WHICH> {{ $labels.fix }} --replace{{ else }}explain <WHICH>{{ end }}<WHERE>
+      evenkeel {{ if $labels.fix }}<IF_WATCHED><KEEP_FIX>{{ else }}rerun <WHICH> {{ $labels.fix }} --replace{{ end
+      }}{{ else }}explain <WHICH>{{ end }}<WHERE>
     # Written as exceptions to the page, because a sidecar of release 0.1.0 reports no severity.
     expr: >-
       label_replace(<SKEW> and on (<RUN>, stage) evenkeel_stage_recoverable_seconds{severity="ticket"}
@@ -79,10 +88,10 @@ alerts:
     for: 1m
     summary: One task of a stage is slow although its data is even.
     description: >-
-      <WHICH>: in stage {{ $labels.stage }} ({{ $labels.operator }}) the slowest task takes
+      <WHICH>: in stage {{ $labels.stage }} ({{ $labels.operator }})<IN_QUERY> the slowest task takes
       {{ printf "%.1f" <VALUE> }} times as long as a typical one, on the same amount of data. <EXPLAIN>
     expr: >-
-      max by (<RUN>, stage, operator) (evenkeel_stage_verdict{verdict="straggler"})
+      max by (<RUN>, stage, operator, query) (evenkeel_stage_verdict{verdict="straggler"})
       * on (<RUN>, stage) group_left () max by (<RUN>, stage) (evenkeel_stage_skew_ratio) <RECENT>
 
   - name: EvenkeelSkewRegression
@@ -130,11 +139,14 @@ alerts:
       }}{{ with $labels.healing }}{{ . }} {{ end }}{{ with $labels.link }}Spark UI: {{ . }} {{ end
       }}{{ with $labels.advice }}{{ . }} {{ end }}{{ if $labels.fix }}{{ if not $labels.error
       }}To see the error, run `evenkeel status {{ $labels.name }}<WHERE>`. {{ end
-      }}Run: evenkeel rerun <WHICH> {{ $labels.fix }}<WHERE>{{ else }}<STATUS>{{ end }}
+      }}Run: evenkeel <IF_WATCHED><KEEP_FIX>{{ else }}rerun <WHICH> {{ $labels.fix }}{{ end }}<WHERE>{{ else }}<STATUS>{{ end }}
     # The monitor has the last word: it also knows of a run whose sidecar was lost, of a retry that waits,
     # and of a failure that it is healing.
+    # A watched run that was stopped from outside is a ticket, since its owner may well have done that.
     expr: >-
-      max by (<RUN>, trigger, healing, link, <CAUSE>) (evenkeel_run_failure)
+      max by (<RUN>, trigger, can_wait, healing, link, <CAUSE>) (
+      label_replace(evenkeel_run_failure{trigger="watched", cause="killed"}, "can_wait", "true", "", "")
+      or on (<RUN>) evenkeel_run_failure)
       or on (<RUN>) (
       (max by (<RUN>, <CAUSE>) (evenkeel_run_cause) and on (<RUN>) <FAILED> or on (<RUN>) max by (<RUN>) <FAILED>) <RECENT>
       unless on (<RUN>) (evenkeel_run_current{state=~"queued|starting|succeeded"} or last_over_time(evenkeel_heal_enabled[10m])))
@@ -162,9 +174,11 @@ alerts:
     severity: page
     summary: A run has stopped reporting without an end.
     description: '<WHICH>: nothing was heard of it for {{ printf "%.0f" <VALUE> }} minutes. <STATUS>'
+    # A watched job goes on without its sidecar.
     expr: >-
-      (((time() - max by (<RUN>) (evenkeel_run_last_seen_timestamp_seconds)) / 60 > 5) and on (<RUN>) <RUNNING>)
-      <RECENT> unless on (<RUN>) evenkeel_run_failure
+      label_replace((((time() - max by (<RUN>) (evenkeel_run_last_seen_timestamp_seconds)) / 60 > 5) and on (<RUN>) <RUNNING>)
+      <RECENT> unless on (<RUN>) (evenkeel_run_failure or evenkeel_run_current{trigger="watched", state=~"succeeded|failed"}),
+      "can_wait", "true", "trigger", "watched")
 
   - name: EvenkeelRunNotStarted
     severity: page

@@ -33,6 +33,23 @@ monitor:
     requests: {cpu: 20m, memory: 384Mi}
     limits: {cpu: 1, memory: 384Mi}
 
+# Gives every Spark driver in the namespace the plugin and the sidecar, whoever starts it. To install
+# its webhook, you need rights over the whole cluster.
+watch:
+  enabled: false
+  # Whether metrics and alerts show every hot value and the text of errors. By default, one that may be personal is hashed.
+  showKeys: false
+  # Whether every hot value is hashed everywhere. It wins over showKeys.
+  hashKeys: false
+  # More options of evenkeel export for each sidecar, such as [--skew-min-task=10s].
+  args: []
+
+# For the watched jobs that have the annotation evenkeel.dev/heal.
+heal:
+  # The most memory that healing may give one pod, with its overhead. Default: four times what the
+  # job's largest pod has by its own settings.
+  maxMemory: ""
+
 # What the monitor deletes. None of it makes a period run again. A job's archive has its limits in evenkeel-run.
 retention:
   # How long an ended run keeps its pod, and how long the runs stay that a schedule, a backfill or a rerun made.

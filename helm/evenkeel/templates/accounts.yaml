@@ -5,6 +5,8 @@ driver:   Spark manages its executors and their settings; the sidecar reads why 
 monitor:  watches runs, starts, heals and deletes them, keeps each job's state and history, makes the hash's key,
           and reads the webhooks' addresses that it is granted.
 schedule: reads runs, and creates them.
+sidecar:  with watch.enabled, what a watched driver's sidecar does in place of the driver's own account.
+          The monitor then also tries each changed pod in a dry run, and reports in events.
 on-call:  has no account. Bind it to the people who use the evenkeel command.
 */}}
 {{- $roles := dict
@@ -13,6 +15,12 @@ on-call:  has no account. Bind it to the people who use the evenkeel command.
   "schedule" (dict "pods" (list "list") "configmaps" (list "list" "create") "runs" (list "list" "create"))
   "on-call" (dict "pods" (concat $read (list "delete")) "pods/log" (list "get") "configmaps" (list "get" "list" "create" "update" "delete") "runs" (concat $read (list "create" "delete")))
 }}
+{{- $accounts := list "driver" "executor" "monitor" "schedule" }}
+{{- if (.Values.watch).enabled }}
+{{- $accounts = append $accounts "sidecar" }}
+{{- $_ := set $roles "sidecar" (dict "pods" $read "pods/log" (list "get") "events" (list "list") "configmaps" (list "get" "create" "update")) }}
+{{- $_ = mergeOverwrite $roles.monitor (dict "pods" (append $roles.monitor.pods "create") "events" (list "create") "resourcequotas" (list "list" "watch") "limitranges" (list "list" "watch")) }}
+{{- end }}
 {{- range $name, $rights := $roles }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -37,7 +45,7 @@ rules:
   {{- end }}
   {{- end }}
 {{- end }}
-{{- range list "driver" "executor" "monitor" "schedule" }}
+{{- range $accounts }}
 ---
 apiVersion: v1
 kind: ServiceAccount

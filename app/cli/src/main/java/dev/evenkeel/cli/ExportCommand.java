@@ -81,8 +81,9 @@ final class ExportCommand implements Callable<Integer> {
       names = "--trigger",
       paramLabel = "KIND",
       description =
-          "Why the run was started: regular, backfill or recheck. A backfill's alerts never page. A"
-              + " recheck reports nothing unless it starts Spark or fails. Default: regular.")
+          "Why the run was started: regular, backfill, recheck or watched. A backfill's alerts"
+              + " never page. A recheck reports nothing unless it starts Spark or fails. Default:"
+              + " regular.")
   private RunLabels.Trigger trigger = RunLabels.Trigger.REGULAR;
 
   @Option(

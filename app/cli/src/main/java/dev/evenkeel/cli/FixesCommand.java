@@ -2,6 +2,7 @@ package dev.evenkeel.cli;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.gitops.KeptFixes;
+import dev.evenkeel.control.heal.HandSetFixes;
 import dev.evenkeel.control.history.StoredHistory;
 import dev.evenkeel.control.inspect.FixesReport;
 import dev.evenkeel.control.runs.JobState;
@@ -10,7 +11,9 @@ import dev.evenkeel.model.Failure;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,9 +25,11 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "fixes",
-    description = "Show the fixes that a job's later periods get although Git does not have them.",
+    description =
+        "Show or set the fixes that a job's later runs get although Git does not have them.",
     footer = {
       "  evenkeel fixes clicks",
+      "  evenkeel fixes clicks --set spark.evenkeel.strategy=auto",
       "  evenkeel fixes clicks --write values/clicks.yaml",
       "  evenkeel fixes clicks --drop spark.executor.memory"
     })
@@ -33,6 +38,14 @@ final class FixesCommand implements Runnable {
 
   @Parameters(paramLabel = "NAME", description = "The job's name.")
   private String name;
+
+  @Option(
+      names = "--set",
+      paramLabel = "SETTING=VALUE",
+      description =
+          "Keep this Spark setting as a fix. A watched job gets it at its scheduler's next run or"
+              + " retry. May be repeated.")
+  private Map<String, String> settings = new LinkedHashMap<>();
 
   @Option(
       names = "--write",
@@ -53,11 +66,17 @@ final class FixesCommand implements Runnable {
 
   @Override
   public void run() {
-    if (Stream.of(file != null, drop != null, json).filter(given -> given).count() > 1) {
-      throw Failure.call("Pass only one of --write, --drop and --json.");
+    if (Stream.of(!settings.isEmpty(), file != null, drop != null, json)
+            .filter(given -> given)
+            .count()
+        > 1) {
+      throw Failure.call("Pass only one of --set, --write, --drop and --json.");
     }
     PrintWriter out = spec.commandLine().getOut();
     try (Cluster cluster = flags.connect()) {
+      if (!settings.isEmpty()) {
+        HandSetFixes.keep(cluster, name, settings, Instant.now());
+      }
       Runs runs = Runs.load(cluster, name);
       runs.requireJob(name);
       KeptFixes kept = new KeptFixes(runs, name);
@@ -67,7 +86,12 @@ final class FixesCommand implements Runnable {
           throw Failure.input(
               name + " has no kept fix of " + drop + ". See: evenkeel fixes " + name);
         }
-        out.println("Dropped " + drop + ". Later periods get what Git says.");
+        out.println(
+            "Dropped "
+                + drop
+                + (runs.isWatched(name)
+                    ? ". Later runs get the job's own setting."
+                    : ". Later periods get what Git says."));
       } else if (file != null && !kept.all().isEmpty()) {
         kept.mergedInto(file).write();
         out.println(

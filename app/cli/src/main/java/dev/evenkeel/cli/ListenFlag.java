@@ -16,11 +16,15 @@ final class ListenFlag {
   private String listen = "127.0.0.1:9464";
 
   @Nullable InetSocketAddress address() {
+    return parse("--listen", listen);
+  }
+
+  static @Nullable InetSocketAddress parse(String option, String listen) {
     Matcher address = Pattern.compile("(.+):(\\d{1,5})").matcher(listen);
     if (listen.equals("none")) {
       return null;
     } else if (!address.matches() || Integer.parseInt(address.group(2)) > 65_535) {
-      throw Failure.call("--listen must look like 0.0.0.0:9464, or be none.");
+      throw Failure.call(option + " must look like 0.0.0.0:9464, or be none.");
     }
     return new InetSocketAddress(address.group(1), Integer.parseInt(address.group(2)));
   }

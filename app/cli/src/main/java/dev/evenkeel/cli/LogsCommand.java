@@ -113,7 +113,7 @@ final class LogsCommand implements Callable<Integer> {
               : pod.status()
                   .failedContainer()
                   .map(failed -> failed.path("name").asText())
-                  .orElse(DriverStatus.DRIVER);
+                  .orElse(pod.status().driver());
       if (follow) {
         followed(cluster).follow(pod.name(), container, tail);
       } else {

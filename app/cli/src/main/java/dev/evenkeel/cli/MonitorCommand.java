@@ -1,11 +1,14 @@
 package dev.evenkeel.cli;
 
+import dev.evenkeel.control.cluster.KubernetesCluster;
 import dev.evenkeel.control.cluster.WatchedCluster;
-import dev.evenkeel.control.monitor.HashKey;
 import dev.evenkeel.control.monitor.Monitor;
 import dev.evenkeel.control.monitor.PushedMetrics;
 import dev.evenkeel.control.monitor.RetentionLimits;
 import dev.evenkeel.control.runs.Compact;
+import dev.evenkeel.control.runs.HashKey;
+import dev.evenkeel.control.watch.Watch;
+import dev.evenkeel.control.watch.WatchOptions;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.MetricsPage;
 import java.io.IOException;
@@ -79,6 +82,7 @@ final class MonitorCommand implements Callable<Integer> {
   private boolean earlierReleases;
 
   @Mixin private ListenFlag listen;
+  @Mixin private WatchFlags watchFlags;
   @Mixin private ClusterFlags flags;
 
   @Override
@@ -87,13 +91,21 @@ final class MonitorCommand implements Callable<Integer> {
     RetentionLimits limits =
         new RetentionLimits(keepRuns, keepHistory, keepMetrics, earlierReleases);
     Optional<PushedMetrics> pushed = Optional.ofNullable(pushgateway).map(PushedMetrics::at);
-    try (WatchedCluster cluster = new WatchedCluster(flags.connect(), Compact::of);
+    Optional<WatchOptions> watchOptions = watchFlags.options(pushgateway);
+    KubernetesCluster direct = flags.connect();
+    try (WatchedCluster cluster = new WatchedCluster(direct, Compact::of);
         MetricsPage page = new MetricsPage()) {
       Monitor monitor = new Monitor(cluster, InstantSource.system(), maxRunning, limits, faults);
       // Before the queue moves, so that the first run has the key.
       Instant nextKeyCheck = ensureHashKey(cluster, faults);
       // Without permission or a cluster it ends here, with the reason. Later faults may pass.
       page.set(monitor.look());
+      Optional<Watch> watch =
+          watchOptions.map(options -> new Watch(cluster, direct, monitor.runs(), options, faults));
+      if (watch.isPresent()) {
+        // Before the pod is ready, so that a driver that follows helm --wait is watched.
+        watchFlags.serve(watch.get());
+      }
       InetSocketAddress address = listen.address();
       if (address != null) {
         page.serve(address);
@@ -106,8 +118,17 @@ final class MonitorCommand implements Callable<Integer> {
           nextKeyCheck = ensureHashKey(cluster, faults);
         }
         faults.attempt("read the cluster", () -> page.set(monitor.look()));
+        watch.ifPresent(
+            on ->
+                faults.attempt(
+                    "follow the watched drivers", () -> on.follow(monitor.runs(), Instant.now())));
         if (pushed.isPresent() && prune.isBefore(Instant.now())) {
-          faults.attempt("delete old metrics", () -> pushed.get().enforce(limits, Instant.now()));
+          faults.attempt(
+              "delete old metrics",
+              () -> {
+                pushed.get().enforce(limits, Instant.now());
+                pushed.get().trimWatched(monitor.runs());
+              });
           prune = Instant.now().plus(UPKEEP_EVERY);
         }
       }

@@ -117,7 +117,7 @@ public final class FakeCluster implements Cluster {
     ObjectNode map = MadeUp.json("{'apiVersion':'v1','kind':'ConfigMap'}");
     map.withObject("/metadata").put("name", id + "-" + role);
     map.withObject("/metadata/labels").put(Labels.NAME, run(id).name()).put(Labels.ROLE, role);
-    map.withArray("/metadata/ownerReferences").addObject().put("uid", "uid-" + id);
+    map.withArray("/metadata/ownerReferences").addObject().put("uid", run(id).uid());
     map.putObject("data").put(key, text);
     add(map);
   }
@@ -238,6 +238,9 @@ public final class FakeCluster implements Cluster {
     if (term.isEmpty() || term.startsWith("!")) {
       return term.isEmpty() || !has(object, term.substring(1));
     }
+    if (term.contains("!=")) {
+      return !has(object, term.replace("!=", "="));
+    }
     String[] parts = term.split("=", 2);
     JsonNode value = object.at("/metadata/labels").path(parts[0]);
     return value.isTextual() && (parts.length == 1 || value.asText().equals(parts[1]));
@@ -267,7 +270,11 @@ public final class FakeCluster implements Cluster {
       return false;
     }
     objects.remove(stored);
-    writes.add("replace " + name(add(Models.json(object))));
+    ObjectNode replaced = add(Models.json(object));
+    replaced
+        .withObject("/metadata")
+        .set("creationTimestamp", stored.at("/metadata/creationTimestamp"));
+    writes.add("replace " + name(replaced));
     return true;
   }
 

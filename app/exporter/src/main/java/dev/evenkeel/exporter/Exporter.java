@@ -120,9 +120,12 @@ public final class Exporter {
     RunView view = ending.map(end -> PodVerdict.ended(logged, end, nowMs)).orElse(logged);
     faults.say("The run " + view.state() + ".");
     conclude(view);
-    ending
-        .map(end -> end.evidence().driverLog())
-        .filter(log -> view.state() == RunState.FAILED && !log.isEmpty())
+    // A scheduler deletes the pod of a run that succeeded too.
+    (view.state() == RunState.FAILED
+            ? ending.map(end -> end.evidence().driverLog())
+            : pod.filter(own -> options.run().trigger() == RunLabels.Trigger.WATCHED)
+                .map(PodEvidence::lastLines))
+        .filter(log -> !log.isEmpty())
         .ifPresent(log -> recorder.ifPresent(inPod -> inPod.storeLog(log)));
     page.close();
   }

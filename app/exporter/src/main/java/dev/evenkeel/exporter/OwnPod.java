@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Watched;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -71,8 +72,7 @@ final class OwnPod implements PodApi {
 
   @Override
   public InputStream watchExecutors() throws IOException {
-    String run = status().pod().at("/metadata/labels").path(Labels.RUN).asText();
-    String selector = Labels.ROLE + "=executor," + Labels.RUN + "=" + run;
+    String selector = status().executors();
     HttpsURLConnection connection =
         connect(
             "pods?watch=true&timeoutSeconds="
@@ -86,16 +86,19 @@ final class OwnPod implements PodApi {
 
   @Override
   public void store(String role, Map<String, String> data) throws IOException {
-    JsonNode pod = status().pod().path("metadata");
+    JsonNode whole = status().pod();
+    JsonNode pod = whole.path("metadata");
     Map<String, String> labels = new TreeMap<>(Map.of(Labels.ROLE, role));
     Stream.of(Labels.NAME, Labels.PERIOD, Labels.RUN)
         .forEach(label -> labels.put(label, pod.path("labels").path(label).asText()));
     List<JsonNode> owners =
-        pod.path("ownerReferences")
-            .valueStream()
-            .<JsonNode>map(
-                owner -> ((ObjectNode) owner).retain("apiVersion", "kind", "name", "uid"))
-            .toList();
+        Watched.is(whole)
+            ? List.of(watchedRun(whole))
+            : pod.path("ownerReferences")
+                .valueStream()
+                .<JsonNode>map(
+                    owner -> ((ObjectNode) owner).retain("apiVersion", "kind", "name", "uid"))
+                .toList();
     String mapName = labels.get(Labels.RUN) + "-" + role;
     String body =
         Json.write(
@@ -109,6 +112,22 @@ final class OwnPod implements PodApi {
         replaced.status() == HttpURLConnection.HTTP_NOT_FOUND
             ? request("POST", "configmaps", body)
             : replaced);
+  }
+
+  /** A reference to the ConfigMap that stands for a watched run, and outlasts its pod. */
+  private static JsonNode watchedRun(JsonNode pod) throws IOException {
+    ObjectNode run = Watched.runOf(pod);
+    String path = "configmaps/" + run.at("/metadata/name").asText();
+    Response stored = request("GET", path, "");
+    if (stored.status() == HttpURLConnection.HTTP_NOT_FOUND) {
+      request("POST", "configmaps", run.toString());
+      stored = request("GET", path, "");
+    }
+    return Json.tree(require(stored))
+        .withObject("/metadata")
+        .retain("name", "uid")
+        .put("apiVersion", "v1")
+        .put("kind", "ConfigMap");
   }
 
   private record Response(int status, String body) {}

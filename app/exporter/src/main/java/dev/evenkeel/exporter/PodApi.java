@@ -21,9 +21,6 @@ interface PodApi {
   /** The changes to the pods of the run's executors, one JSON object on each line. */
   InputStream watchExecutors() throws IOException;
 
-  /**
-   * Stores the ConfigMap {@code <run>-<role>}. It has the pod's owner, so it goes when the run
-   * does.
-   */
+  /** Stores the ConfigMap {@code <run>-<role>}. It belongs to the run, and goes when that does. */
   void store(String role, Map<String, String> data) throws IOException;
 }

@@ -68,6 +68,13 @@ final class PodEvidence {
     return fix.toString();
   }
 
+  /** The end of the driver's log; empty if that cannot be read. */
+  String lastLines() {
+    StringBuilder log = new StringBuilder();
+    faults.attempt("read the driver's log", () -> log.append(api.logTail(api.status().driver())));
+    return log.toString();
+  }
+
   List<DeadExecutor> deadExecutors() {
     return executors.dead();
   }
@@ -92,7 +99,7 @@ final class PodEvidence {
       addExecutors(evidence, executors.troubled());
       // A pod that a quota refuses leaves no object and no event.
       faults.attempt(
-          "read the driver's log", () -> evidence.driverLog(api.logTail(DriverStatus.DRIVER)));
+          "read the driver's log", () -> evidence.driverLog(api.logTail(api.status().driver())));
       starvation = evidence.build();
     }
     return starvation;
@@ -120,7 +127,7 @@ final class PodEvidence {
     }
     StringBuilder log = new StringBuilder();
     String container =
-        status.failedContainer().map(end -> end.path("name").asText()).orElse(DriverStatus.DRIVER);
+        status.failedContainer().map(end -> end.path("name").asText()).orElse(status.driver());
     if (status.failedContainer().isPresent() || status.driverState().has("running")) {
       faults.attempt("read the driver's log", () -> log.append(api.logTail(container)));
     }
@@ -128,7 +135,7 @@ final class PodEvidence {
     return new Ending(
         evidence.driverLog(log.toString()).build(),
         status.error(log.toString()),
-        status.failedContainer().isPresent() && container.equals(DriverStatus.DRIVER));
+        status.failedContainer().isPresent() && container.equals(status.driver()));
   }
 
   /** Returns whether Kubernetes is known to be stopping the pod. */

@@ -18,7 +18,9 @@ public record RunLabels(
     REGULAR,
     BACKFILL,
     /** A look at a period that has succeeded, which runs only if its input has changed. */
-    RECHECK
+    RECHECK,
+    /** Somebody else's scheduler started it, so the alerts offer no rerun. */
+    WATCHED
   }
 
   public RunLabels {

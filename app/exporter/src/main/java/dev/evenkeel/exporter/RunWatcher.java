@@ -17,12 +17,14 @@ import dev.evenkeel.skew.stages.Stage;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together a run's state from its event log, its driver and the job's own facts. */
@@ -119,7 +121,7 @@ final class RunWatcher {
   }
 
   private synchronized void followNewest() throws IOException, InterruptedException {
-    List<EventLog> logs = EventLog.in(options.eventLog());
+    List<EventLog> logs = logs();
     LogFollower current = follower;
     if (logs.isEmpty()) {
       return;
@@ -133,6 +135,21 @@ final class RunWatcher {
       follower = new LogFollower(newest, options.thresholds(), faults);
       live = List.of();
       driverSeenMs = 0;
+    }
+  }
+
+  /** A watched driver's own log may be anywhere, so its plugin writes one named after its start. */
+  private List<EventLog> logs() throws IOException {
+    if (options.run().trigger() != RunLabels.Trigger.WATCHED
+        || !Files.isDirectory(options.eventLog())) {
+      return EventLog.in(options.eventLog());
+    }
+    try (Stream<Path> files = Files.list(options.eventLog())) {
+      return files
+          .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
+          .sorted()
+          .map(EventLog::new)
+          .toList();
     }
   }
 

@@ -14,6 +14,9 @@ public record DriverStatus(JsonNode pod) {
   public static final String DRIVER = "spark-kubernetes-driver";
   public static final String SIDECAR = "evenkeel-exporter";
 
+  /** The annotation that names the driver's container, which somebody's pod template may rename. */
+  public static final String DRIVER_ANNOTATION = Labels.PREFIX + "driver-container";
+
   /** Where an error is stated in a driver's log, the most telling kind first. */
   private static final List<Pattern> ERRORS =
       Stream.of(
@@ -35,9 +38,27 @@ public record DriverStatus(JsonNode pod) {
         pod.at("/status/containerStatuses").valueStream());
   }
 
-  /** The container that prepares the input, or the driver, if it ended with an error. */
+  /** The name of the driver's container. */
+  public String driver() {
+    return pod.at("/metadata/annotations").path(DRIVER_ANNOTATION).asText(DRIVER);
+  }
+
+  /** The label selector of its executors' pods. */
+  public String executors() {
+    JsonNode labels = pod.at("/metadata/labels");
+    return Watched.is(pod)
+        ? "spark-role=executor,spark-app-selector=" + labels.path("spark-app-selector").asText()
+        : Labels.ROLE + "=executor," + Labels.RUN + "=" + labels.path(Labels.RUN).asText();
+  }
+
+  /**
+   * The driver, or a container that kept it from starting, if it ended with an error. Once the
+   * driver has started, what becomes of the containers beside it says nothing of the job.
+   */
   public Optional<JsonNode> failedContainer() {
+    boolean started = driverState().has("running") || driverState().has("terminated");
     return containers()
+        .filter(container -> !started || container.path("name").asText().equals(driver()))
         .filter(
             container ->
                 !container.path("name").asText().equals(SIDECAR)
@@ -48,7 +69,7 @@ public record DriverStatus(JsonNode pod) {
   /** The driver's own {@code state}: waiting, running or terminated. */
   public JsonNode driverState() {
     return containers()
-        .filter(container -> container.path("name").asText().equals(DRIVER))
+        .filter(container -> container.path("name").asText().equals(driver()))
         .findFirst()
         .orElse(pod.path("none"))
         .path("state");

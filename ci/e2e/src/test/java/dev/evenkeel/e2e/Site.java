@@ -96,6 +96,12 @@ final class Site {
     installed = true;
   }
 
+  /** The next scenario then installs it afresh. */
+  static synchronized void uninstall() {
+    installed = false;
+    helm("uninstall evenkeel --wait").ok();
+  }
+
   /** A folder of the node, bound to one claim, which scenarios can fill and read with docker. */
   private static void volume(String name) {
     onNode("mkdir -p " + DISK + "/" + name + " && chown 185:185 " + DISK + "/" + name);
@@ -290,7 +296,15 @@ final class Site {
 
   /** Sends SIGKILL to a container of one of the scenarios' own pods. */
   static void killContainer(String id) {
-    onNode("ctr --namespace k8s.io tasks kill --signal SIGKILL " + id.replace("containerd://", ""));
+    signalContainer(id, "SIGKILL");
+  }
+
+  static void signalContainer(String id, String signal) {
+    onNode(
+        "ctr --namespace k8s.io tasks kill --signal "
+            + signal
+            + " "
+            + id.replace("containerd://", ""));
   }
 
   private static String onNode(String script) {

@@ -13,6 +13,8 @@ public record Resource(String group, String version, String kind) {
 
   public static final Resource SECRET = new Resource("", "v1", "Secret");
   public static final Resource QUOTA = new Resource("", "v1", "ResourceQuota");
+  public static final Resource LIMIT_RANGE = new Resource("", "v1", "LimitRange");
+  public static final Resource EVENT = new Resource("", "v1", "Event");
   public static final Resource CLAIM = new Resource("", "v1", "PersistentVolumeClaim");
   public static final Resource DEPLOYMENT = new Resource("apps", "v1", "Deployment");
 

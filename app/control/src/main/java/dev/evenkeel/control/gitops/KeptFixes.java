@@ -2,16 +2,19 @@ package dev.evenkeel.control.gitops;
 
 import dev.evenkeel.control.runs.AppliedFixes;
 import dev.evenkeel.control.runs.ExplicitSizes;
+import dev.evenkeel.control.runs.OwnSettings;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.RunDefinition;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.control.runs.SettingFix;
+import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Period;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A job's kept fixes, held against what Git now says. */
@@ -26,14 +29,22 @@ public final class KeptFixes {
 
   private final boolean chartStartsPeriods;
 
+  /** The newest run of a watched job whose own settings are known, or else any of its runs. */
+  private final Optional<Run> watched;
+
   public KeptFixes(Runs runs, String name) {
     fixes = runs.state(name).fixes();
     // Any period will do to read the template's settings.
     template =
         Optional.ofNullable(runs.templates().get(name))
             .map(stored -> stored.definition(Period.of(LocalDate.EPOCH)));
-    fromChart =
-        runs.of(name).stream().filter(run -> run.copy() == 0).reduce((older, newer) -> newer);
+    fromChart = runs.of(name).stream().filter(Run::isFromChart).reduce((older, newer) -> newer);
+    watched =
+        runs.of(name).stream()
+            .filter(Run::isWatched)
+            .reduce(
+                (older, newer) ->
+                    newer.annotation(OwnSettings.ANNOTATION).isEmpty() ? older : newer);
     chartStartsPeriods =
         runs.of(name).stream()
             .map(Run::period)
@@ -51,6 +62,11 @@ public final class KeptFixes {
    * from.
    */
   public List<SettingFix> ended() {
+    if (watched.isPresent()) {
+      return OwnSettings.of(watched.get())
+          .map(own -> fixes.stream().filter(own::ends).toList())
+          .orElse(List.of());
+    }
     return fixes.stream()
         .filter(
             fix -> {
@@ -82,6 +98,9 @@ public final class KeptFixes {
 
   /** The values to commit, on one line. */
   public String inOneLine() {
+    if (watched.isPresent()) {
+      return settings().collect(Collectors.joining(", "));
+    }
     YamlFile values = YamlFile.empty();
     addTo(values);
     return values.oneLine();
@@ -89,6 +108,11 @@ public final class KeptFixes {
 
   /** What to do about the fixes, with the values to commit. */
   public String advice() {
+    if (watched.isPresent()) {
+      return "Its next run or retry gets the kept fixes. To end them, give the job itself these"
+          + " settings:\n"
+          + settings().collect(Collectors.joining("\n")).indent(2);
+    }
     YamlFile values = YamlFile.empty();
     addTo(values);
     return (areOutOfReach()
@@ -103,16 +127,28 @@ public final class KeptFixes {
    * yet.
    */
   public PeriodFiles.Edit mergedInto(Path path) {
+    if (watched.isPresent()) {
+      throw Failure.call(
+          "--write is for the chart's values, and a watched job has none. Give the job itself these"
+              + " settings: "
+              + inOneLine());
+    }
     YamlFile file = path.toFile().length() == 0 ? YamlFile.empty() : YamlFile.read(path);
     addTo(file.chartValues());
     return new PeriodFiles.Edit(path, file.toString());
   }
 
+  /** What Git says of the job's next period; empty if the chart has made nothing of the job. */
+  public Optional<RunDefinition> source() {
+    return template.or(() -> fromChart.map(Run::definition));
+  }
+
+  private Stream<String> settings() {
+    return fixes.stream().map(fix -> fix.setting() + "=" + fix.value());
+  }
+
   private void addTo(YamlFile values) {
-    Optional<ExplicitSizes> explicit =
-        template
-            .or(() -> fromChart.map(Run::definition))
-            .map(source -> ExplicitSizes.of(source.metadata()));
+    Optional<ExplicitSizes> explicit = source().map(source -> ExplicitSizes.of(source.metadata()));
     ChartValues.write(
         values,
         SettingFix.overrides(fixes),

@@ -52,7 +52,7 @@ public record StoredHistory(Cluster cluster, String job) {
             run.id(),
             run.period(),
             run.created(),
-            run.definition().sla().orElse(null),
+            run.sla().orElse(null),
             Figures.shorten(run.fixes().flags(), MAX_FIX)),
         run.phase().toString(),
         run.durationMs(now),
@@ -123,6 +123,26 @@ public record StoredHistory(Cluster cluster, String job) {
         .map(map -> map.at("/metadata/name").asText())
         .filter(name -> name.startsWith(prefix()) && name.compareTo(prefix() + month(oldest)) < 0)
         .forEach(name -> cluster.delete(Resource.CONFIG_MAP, name));
+  }
+
+  /** Deletes the ConfigMaps that hold only runs from before the latest so many. */
+  public void keepLatest(int runs) {
+    Map<String, Collection<HistoryEntry>> parts = new TreeMap<>();
+    parts().forEach(map -> parts.put(map.at("/metadata/name").asText(), entriesIn(map)));
+    parts.values().stream()
+        .flatMap(Collection::stream)
+        .map(HistoryEntry::createdAt)
+        .sorted(Comparator.reverseOrder())
+        .skip(runs - 1L)
+        .findFirst()
+        .ifPresent(
+            oldest ->
+                parts.forEach(
+                    (name, entries) -> {
+                      if (entries.stream().allMatch(entry -> entry.createdAt().isBefore(oldest))) {
+                        cluster.delete(Resource.CONFIG_MAP, name);
+                      }
+                    }));
   }
 
   private List<ObjectNode> parts() {

@@ -31,13 +31,16 @@ public final class CauseReport {
         .flatMap(Cause::applicableFix)
         .map(
             fix ->
-                "evenkeel rerun %s %s %s%s -n %s"
-                    .formatted(
-                        run.name(),
-                        run.period(),
-                        fix.flags(),
-                        run.phase().isOver() ? "" : " --replace",
-                        namespace));
+                run.isWatched()
+                    ? "evenkeel fixes %s %s -n %s"
+                        .formatted(run.name(), fix.settingFlags(), namespace)
+                    : "evenkeel rerun %s %s %s%s -n %s"
+                        .formatted(
+                            run.name(),
+                            run.period(),
+                            fix.flags(),
+                            run.phase().isOver() ? "" : " --replace",
+                            namespace));
   }
 
   /** The worst cause with its fix, and then the others; empty if there is none. */

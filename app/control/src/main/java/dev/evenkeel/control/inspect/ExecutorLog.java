@@ -1,6 +1,7 @@
 package dev.evenkeel.control.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.runs.Run;
@@ -25,8 +26,8 @@ public final class ExecutorLog {
   private final Run run;
   private final List<DeadExecutor> dead;
 
-  /** The pods' names, by their executors' ids. */
-  private final Map<String, String> pods = new TreeMap<>();
+  /** By their executors' ids. */
+  private final Map<String, JsonNode> pods = new TreeMap<>();
 
   private final String id;
 
@@ -39,11 +40,8 @@ public final class ExecutorLog {
             .get(Resource.CONFIG_MAP, run.id() + "-" + DeadExecutor.ROLE)
             .map(this::read)
             .orElse(List.of());
-    for (JsonNode pod :
-        cluster.list(Resource.POD, Labels.RUN + "=" + run.id() + "," + Labels.ROLE + "=executor")) {
-      pods.put(
-          pod.at("/metadata/labels").path(DeadExecutor.ID_LABEL).asText(),
-          pod.at("/metadata/name").asText());
+    for (JsonNode pod : living()) {
+      pods.put(pod.at("/metadata/labels").path(DeadExecutor.ID_LABEL).asText(), pod);
     }
     id = wanted.isEmpty() && !dead.isEmpty() ? dead.get(dead.size() - 1).id() : wanted;
     if (death().isEmpty() && !pods.containsKey(id)) {
@@ -54,6 +52,26 @@ public final class ExecutorLog {
               + choices("These have died", dead.stream().map(DeadExecutor::id).toList())
               + choices("These have a pod", List.copyOf(pods.keySet())));
     }
+  }
+
+  private List<ObjectNode> living() {
+    return run.isWatched()
+        ? run.pod()
+            .map(driver -> cluster.list(Resource.POD, driver.status().executors()))
+            .orElse(List.of())
+        : cluster.list(Resource.POD, Labels.RUN + "=" + run.id() + "," + Labels.ROLE + "=executor");
+  }
+
+  /** A pod template may give it any name. */
+  private static String container(JsonNode pod) {
+    return pod.at("/spec/containers")
+        .valueStream()
+        .filter(
+            container ->
+                container.path("env").findValuesAsText("name").contains("SPARK_EXECUTOR_ID"))
+        .map(container -> container.path("name").asText())
+        .findFirst()
+        .orElse(CONTAINER);
   }
 
   private static String choices(String which, List<String> ids) {
@@ -76,9 +94,9 @@ public final class ExecutorLog {
 
   /** The log so far; all of it if {@code tail} is negative. */
   public Reader read(int tail) {
-    String pod = pods.get(id);
+    JsonNode pod = pods.get(id);
     if (death().isEmpty() && pod != null) {
-      return cluster.log(pod, CONTAINER, tail);
+      return cluster.log(pod.at("/metadata/name").asText(), container(pod), tail);
     }
     List<String> lines = death().orElseThrow().lastLines().lines().toList();
     return new StringReader(
@@ -89,11 +107,11 @@ public final class ExecutorLog {
 
   /** Follows its log if it is alive, and returns whether it was. */
   public boolean follow(FollowedLog log, int tail) {
-    String pod = pods.get(id);
+    JsonNode pod = pods.get(id);
     if (death().isPresent() || pod == null) {
       return false;
     }
-    log.follow(pod, CONTAINER, tail);
+    log.follow(pod.at("/metadata/name").asText(), container(pod), tail);
     return true;
   }
 }

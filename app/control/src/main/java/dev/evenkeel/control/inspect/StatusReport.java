@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.evenkeel.control.gitops.KeptFixes;
 import dev.evenkeel.control.heal.Acceptance;
 import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.heal.WatchedHealing;
 import dev.evenkeel.control.runs.AcceptedSkew;
 import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.JobState;
@@ -87,6 +88,10 @@ public final class StatusReport {
             .filter(runs::isCurrent)
             .map(any -> new Healing(runs, any, now))
             .filter(any -> any.state() != Healing.State.IDLE);
+    String healingNote =
+        run.isWatched() && current
+            ? new WatchedHealing(runs, run).describe()
+            : healing.map(Healing::describe).orElse("");
     Entry entry =
         new Entry(
             run.name(),
@@ -107,7 +112,7 @@ public final class StatusReport {
                 ? dependencies.waits(run).stream().map(Object::toString).toList()
                 : List.of(),
             healing.map(Healing::state).orElse(null),
-            healing.map(Healing::describe).orElse(null),
+            healingNote.isEmpty() ? null : healingNote,
             runs.historyServerLink(run).orElse(null));
     document.runs().add(entry);
 
@@ -118,8 +123,8 @@ public final class StatusReport {
     if (!entry.waitsFor().isEmpty()) {
       text += run.id() + " waits for " + String.join(" and ", entry.waitsFor()) + ".\n";
     }
-    if (healing.isPresent()) {
-      text += (text.isEmpty() ? run.id() + ": " : "  ") + healing.get().describe() + "\n";
+    if (!healingNote.isEmpty()) {
+      text += (text.isEmpty() ? run.id() + ": " : "  ") + healingNote + "\n";
     }
     if (entry.historyServerUrl() != null && current && run.phase() == Phase.FAILED) {
       text += "  Spark UI: " + entry.historyServerUrl() + "\n";
@@ -180,7 +185,9 @@ public final class StatusReport {
       table.row(
           entry.name(),
           entry.period().toString(),
-          entry.run().substring(entry.run().lastIndexOf("-r") + 2),
+          runs.isWatched(entry.name())
+              ? "-"
+              : entry.run().substring(entry.run().lastIndexOf("-r") + 2),
           entry.state() + (!entry.current() ? " (superseded)" : entry.stale() ? " (stale)" : ""),
           entry.durationMs() == null ? "-" : Figures.millis(entry.durationMs()),
           entry.worstRatio() == null ? "-" : Figures.ratio(entry.worstRatio()),

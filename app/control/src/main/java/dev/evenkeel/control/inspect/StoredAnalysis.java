@@ -90,17 +90,19 @@ public final class StoredAnalysis {
               + form
               + " analysis of "
               + run.id()
-              + " was too large to store. It is in the chart's exporter.archive (by default"
-              + " /data/runs), in "
-              + run.name()
-              + "/"
-              + run.id()
-              + ".");
+              + " was too large to store."
+              + (run.isWatched()
+                  ? " Give the job's own event log to evenkeel analyze."
+                  : " It is in the chart's exporter.archive (by default /data/runs), in "
+                      + run.name()
+                      + "/"
+                      + run.id()
+                      + "."));
     }
     return unpack(stored.path("data").path(form), run);
   }
 
-  /** The last lines of a driver that failed, which outlast its pod. */
+  /** The last lines of a driver that failed or was watched, which outlast its pod. */
   public static Optional<String> driverLog(Cluster cluster, Run run) {
     return cluster
         .get(Resource.CONFIG_MAP, run.id() + "-" + RunRecord.LOG)

@@ -11,7 +11,6 @@ import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.FaultLog;
 import dev.evenkeel.model.Json;
-import dev.evenkeel.model.Labels;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -119,13 +118,13 @@ record Admissions(Cluster cluster, int maxRunning, FaultLog faults) {
       return true;
     }
     Demand demand =
-        Stream.concat(
-                Stream.concat(going.stream(), Stream.of(run))
-                    .map(any -> Demand.atMost(any.definition())),
-                cluster.listNow(Resource.POD, "!" + Labels.RUN).stream()
-                    .filter(pod -> !new DriverPod(pod).over())
-                    .map(pod -> Demand.ofPod(pod.path("spec"))))
-            .reduce(Demand.NONE, Demand::plus);
+        Stream.concat(going.stream(), Stream.of(run))
+            .map(any -> Demand.atMost(any.definition()))
+            .reduce(
+                Demand.ofGoing(
+                    Demand.OTHERS.stream()
+                        .flatMap(selector -> cluster.listNow(Resource.POD, selector).stream())),
+                Demand::plus);
     return quotas.stream().allMatch(quota -> demand.beyond(quota).isEmpty());
   }
 }

@@ -21,6 +21,9 @@ final class Archivist implements Chore {
   /** For one job at one look, so that a first sweep does not hold up the queue. */
   private static final int MOST_DELETIONS = 50;
 
+  /** In runs, since a watched job may run every minute. */
+  private static final int WATCHED_HISTORY = 2000;
+
   private final Cluster cluster;
   private final RetentionLimits limits;
 
@@ -50,6 +53,9 @@ final class Archivist implements Chore {
     StoredHistory history = new StoredHistory(cluster, job);
     if (history.add(settled.stream().filter(run -> !known.contains(run.uid())).toList(), now)) {
       history.forgetBefore(oldest);
+      if (runs.isWatched(job)) {
+        history.keepLatest(WATCHED_HISTORY);
+      }
     }
     stored.put(job, settled.stream().map(Run::uid).collect(Collectors.toSet()));
     if (!nextSweep.getOrDefault(job, now).isAfter(now)) {

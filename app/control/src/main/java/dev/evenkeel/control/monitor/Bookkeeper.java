@@ -51,7 +51,7 @@ record Bookkeeper(Cluster cluster) implements Chore {
   }
 
   private static void learnFrom(Run run, JobState state, Instant now) {
-    if (run.phase() == Phase.SUCCEEDED) {
+    if (run.phase() == Phase.SUCCEEDED && !run.lacksPeriod()) {
       state.succeeded().add(run.period());
     }
     RunRecord record = run.record();

@@ -2,6 +2,7 @@ package dev.evenkeel.control.monitor;
 
 import dev.evenkeel.control.gitops.KeptFixes;
 import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.heal.WatchedHealing;
 import dev.evenkeel.control.runs.AcceptedSkew;
 import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.Run;
@@ -9,13 +10,14 @@ import dev.evenkeel.control.runs.RunOverrides;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.control.runs.SettingFix;
 import dev.evenkeel.model.PlanLabels;
+import dev.evenkeel.model.Strategy;
 import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
 
 /** What the alerts must know of healing, kept fixes and accepted skews. */
 record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
   void ofRun(Run run, Healing healing) {
-    if (healing.isEnabled()) {
+    if (healing.isEnabled() || new WatchedHealing(runs, run).isEnabled()) {
       gauges.add(
           "heal_enabled",
           "1 while a failure of the period is left to the monitor to report",
@@ -47,7 +49,10 @@ record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
 
   void ofJob(String job) {
     JobState state = runs.state(job);
-    if (!state.fixes().isEmpty()) {
+    // Whoever sets a watched job's fix by hand has chosen not to change the job, and needs no
+    // ticket.
+    if (state.fixes().stream()
+        .anyMatch(fix -> !runs.isWatched(job) || fix.reason().startsWith(WatchedHealing.REASON))) {
       KeptFixes kept = new KeptFixes(runs, job);
       gauges.add(
           "kept_fixes",
@@ -81,6 +86,7 @@ record HealingMetrics(Gauges gauges, Runs runs, Instant now) {
    */
   private static boolean isTuning(SettingFix fix) {
     return fix.setting().equals(RunOverrides.STRATEGY)
+        || fix.setting().equals(Strategy.SETTING)
         || fix.value().matches("-?\\d{1,5}(\\.\\d{1,3})?|\\d+[kmgt]b?|true|false");
   }
 }

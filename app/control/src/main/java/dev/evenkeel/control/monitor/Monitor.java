@@ -1,5 +1,7 @@
 package dev.evenkeel.control.monitor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
@@ -8,6 +10,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Looks after a namespace's runs, and reports what no sidecar can. */
 public final class Monitor {
@@ -15,11 +18,15 @@ public final class Monitor {
   private final InstantSource clock;
   private final FaultLog faults;
   private final Admissions admissions;
+  private final WatchedRuns watchedRuns;
+  private final WatchedRetention watchedRetention;
 
   /** Before the queue moves, so that the next run already gets a fix that has just been learnt. */
   private final List<Chore> beforeQueue;
 
   private final List<Chore> afterQueue;
+
+  private @Nullable Runs lastSeen;
 
   public Monitor(
       Cluster cluster,
@@ -34,9 +41,12 @@ public final class Monitor {
     this.clock = clock;
     this.faults = faults;
     admissions = new Admissions(cluster, maxRunning, faults);
+    watchedRuns = new WatchedRuns(cluster, faults);
+    watchedRetention = new WatchedRetention(cluster, limits);
     beforeQueue =
         List.of(
             new Healer(cluster, faults),
+            new WatchedHealer(cluster),
             new Bookkeeper(cluster),
             new ResultChanges(cluster),
             new StaleReruns(cluster, faults));
@@ -46,9 +56,19 @@ public final class Monitor {
   /** Looks at the cluster once, acts, and returns the metrics as text. */
   public String look() {
     Instant now = clock.instant();
-    Runs runs = tend(beforeQueue, Runs.load(cluster, null), now);
+    Runs found = Runs.load(cluster, null);
+    Runs runs =
+        tend(beforeQueue, watchedRuns.tend(found, now) ? Runs.load(cluster, null) : found, now);
     faults.attempt("move the queue", () -> admissions.tend(runs, now));
-    return MonitorMetrics.of(tend(afterQueue, runs, now), now, faults);
+    Runs tended = tend(afterQueue, runs, now);
+    lastSeen = tended;
+    faults.attempt("delete old watched runs", () -> watchedRetention.enforce(tended, now));
+    return MonitorMetrics.of(tended, now, faults);
+  }
+
+  /** The runs as its last look left them. Only after a look. */
+  public Runs runs() {
+    return requireNonNull(lastSeen);
   }
 
   /** One job's fault does not stop the others. Returns the runs as they are afterwards. */

@@ -1,6 +1,7 @@
 package dev.evenkeel.control.monitor;
 
 import dev.evenkeel.control.heal.Healing;
+import dev.evenkeel.control.heal.WatchedHealing;
 import dev.evenkeel.control.runs.Calendar;
 import dev.evenkeel.control.runs.Dependencies;
 import dev.evenkeel.control.runs.JobTemplate;
@@ -75,7 +76,10 @@ final class MonitorMetrics {
         .ifPresent(blocker -> notStarted(run, blocker.reason().toString(), blocker.since()));
     Healing healing = new Healing(runs, run, now);
     healingMetrics.ofRun(run, healing);
-    if (run.phase() == Phase.FAILED && healing.state() != Healing.State.HEALING) {
+    WatchedHealing forRetry = new WatchedHealing(runs, run);
+    if (run.phase() == Phase.FAILED
+        && healing.state() != Healing.State.HEALING
+        && !forRetry.awaitsRetry(now)) {
 
       gauges.add(
           "run_failure",
@@ -83,9 +87,13 @@ final class MonitorMetrics {
           1,
           which
               .and(run.causeLabels().pairs())
-              .and("healing", healing.describe(), "link", runs.historyServerLink(run).orElse("")));
+              .and(
+                  "healing",
+                  run.isWatched() ? forRetry.describe() : healing.describe(),
+                  "link",
+                  runs.historyServerLink(run).orElse("")));
       // No sidecar said so, as when it could not be submitted.
-      if (run.record() == null) {
+      if (run.record() == null && !run.isWatched()) {
         notStarted(run, "failed", run.created());
       }
     }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.control.runs.Run;
+import dev.evenkeel.control.runs.Runs;
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.model.Json;
+import dev.evenkeel.model.Watched;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -27,6 +30,9 @@ public final class PushedMetrics {
   /** Alerts look back for a day. */
   private static final Duration NEEDED_FOR = Duration.ofDays(2);
 
+  /** The alerts hold a period against the six before it. */
+  private static final int WATCHED_PERIODS = 7;
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   /** A way to send the Pushgateway a request, and to get the body of its answer. */
@@ -40,7 +46,12 @@ public final class PushedMetrics {
    * @param fromThisRelease false for a sidecar of release 0.1.0
    */
   public record Group(
-      String job, String period, double periodStart, Instant lastSeen, boolean fromThisRelease) {}
+      String job,
+      String period,
+      double periodStart,
+      Instant lastSeen,
+      boolean fromThisRelease,
+      boolean watched) {}
 
   private final Link link;
 
@@ -93,7 +104,11 @@ public final class PushedMetrics {
                     group.at("/labels/period").asText(),
                     group.at("/evenkeel_period_start_timestamp_seconds/metrics/0/value").asDouble(),
                     Instant.ofEpochSecond(Math.round(lastSeen.asDouble())),
-                    group.has("evenkeel_run_core_hours")));
+                    group.has("evenkeel_run_core_hours"),
+                    group
+                        .at("/evenkeel_run_last_seen_timestamp_seconds/metrics/0/labels/trigger")
+                        .asText()
+                        .equals(Watched.LABEL)));
           }
         }
       }
@@ -126,6 +141,29 @@ public final class PushedMetrics {
               .toList()) {
         if (group.lastSeen().plus(NEEDED_FOR).isBefore(now)
             && (group.fromThisRelease() || limits.earlierReleases())) {
+          delete(group);
+        }
+      }
+    }
+  }
+
+  /**
+   * Watched jobs may be hundreds and run every hour, so each keeps only the periods that still have
+   * a run, and the latest few. One that has been forgotten keeps none.
+   */
+  public void trimWatched(Runs runs) throws IOException, InterruptedException {
+    for (List<Group> ofJob :
+        groups().stream()
+            .filter(Group::watched)
+            .collect(Collectors.groupingBy(Group::job))
+            .values()) {
+      List<Run> own = runs.of(ofJob.get(0).job());
+      for (Group group :
+          ofJob.stream()
+              .sorted(Comparator.comparingDouble(Group::periodStart).reversed())
+              .skip(own.isEmpty() ? 0 : WATCHED_PERIODS)
+              .toList()) {
+        if (own.stream().noneMatch(run -> run.period().toString().equals(group.period()))) {
           delete(group);
         }
       }

@@ -33,6 +33,7 @@ final class Queue {
             .filter(
                 run ->
                     run.pods().stream().anyMatch(DriverPod::holdsPlace) || wasReleased(runs, run))
+            .filter(run -> !run.isWatched())
             .collect(Collectors.toCollection(LinkedHashSet::new));
     List<Run> waiting =
         runs.current().stream()

@@ -40,7 +40,7 @@ record ResultChanges(Cluster cluster) implements Chore {
         runs.of(job).stream()
             .filter(run -> run.phase() == Phase.SUCCEEDED && run.isSettled(now) && !run.wasIdle())
             .filter(run -> run.ended().orElseThrow().plus(MAX_AGE).isAfter(now))
-            .filter(run -> !known.done().containsKey(mark(run)))
+            .filter(run -> !run.lacksPeriod() && !known.done().containsKey(mark(run)))
             .toList();
     if (results.isEmpty()) {
       return false;

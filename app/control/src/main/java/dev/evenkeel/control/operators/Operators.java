@@ -8,6 +8,9 @@ public final class Operators {
   public static final List<Operator> ALL =
       List.of(new PlainJobOperator(), new KubeflowOperator(), new ApacheOperator());
 
+  /** Stands for whoever starts a watched run. It is no choice of the chart's. */
+  public static final Operator WATCHED = new WatchedOperator();
+
   private Operators() {}
 
   /** The operator whose runs have this {@code apiVersion}. */

@@ -54,6 +54,7 @@ public final class Backfill {
     this.overrides = overrides;
     Runs runs = Runs.load(cluster, name);
     runs.requireJob(name);
+    runs.requireStartable(name);
     Dependencies.around(runs, cluster).require(name);
     String timeZone = runs.policy(name).timeZone();
     periods = PeriodSplit.of(name, range, unit(runs, range), timeZone);

@@ -42,6 +42,7 @@ public final class Rerun {
     this.name = name;
     this.period = period;
     Runs runs = Runs.load(cluster, name);
+    runs.requireStartable(name);
     Dependencies.around(runs, cluster).require(name);
     next = PlannedRun.repeating(runs, name, period, overrides);
     gitDifference = GitDifference.of(runs, name, period, next);

@@ -18,6 +18,10 @@ public record StaleObject(Resource resource, String name, Run run) {
    * again.
    */
   public static List<StaleObject> in(Runs runs, String job, Instant before) {
+    if (runs.isWatched(job)) {
+      // Its pods are its scheduler's, and the monitor keeps its runs within limits of their own.
+      return List.of();
+    }
     List<StaleObject> stale = new ArrayList<>();
     for (Run run : runs.of(job)) {
       boolean abandoned =

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.operators.Operators;
 import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Watched;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -54,6 +55,10 @@ public final class Compact {
     metadata.withObject("/annotations").properties().removeIf(entry -> !isRead(entry.getKey()));
     if (resource.equals(Resource.POD)) {
       pod(object);
+    } else if (Watched.is(object)
+        || resource.equals(Resource.QUOTA)
+        || resource.equals(Resource.LIMIT_RANGE)) {
+      return object;
     } else if (!resource.equals(Resource.CONFIG_MAP)) {
       object.put(PACKED, pack(object.path("spec").toString()));
       Operators.forApiVersion(resource.apiVersion()).keepOnlyOutcome(object);
@@ -70,7 +75,11 @@ public final class Compact {
   }
 
   private static void pod(ObjectNode pod) {
-    pod.withObject("/metadata/labels").retain(Labels.RUN);
+    // A watched pod's run is made from its labels.
+    boolean watched = Watched.is(pod);
+    pod.withObject("/metadata/labels")
+        .properties()
+        .removeIf(label -> !label.getKey().startsWith(watched ? Labels.PREFIX : Labels.RUN));
     pod.withObject("/spec").retain("schedulingGates", "activeDeadlineSeconds");
     if (pod.at("/status/phase").asText().equals("Succeeded")) {
       ObjectNode status =

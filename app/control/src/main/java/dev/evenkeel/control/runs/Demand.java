@@ -3,6 +3,8 @@ package dev.evenkeel.control.runs;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.operators.RunSpec;
+import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Watched;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -10,10 +12,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Amounts that a ResourceQuota counts, by its names for them, such as {@code requests.memory}. */
 public record Demand(Map<String, Double> amounts) {
   public static final Demand NONE = new Demand(Map.of());
+
+  /** The label selectors that together give the pods of no run of the chart. */
+  public static final List<String> OTHERS =
+      List.of("!" + Labels.RUN, Labels.TRIGGER + "=" + Watched.LABEL);
 
   /** A run's driver and the executors that it starts with. */
   public static Demand ofRun(RunSpec spec) {
@@ -27,11 +34,29 @@ public record Demand(Map<String, Double> amounts) {
   }
 
   private static Demand ofRun(RunSpec spec, Map<String, String> conf) {
+    return ofPod(Models.json(driverPod(spec))).plus(ofExecutor(conf).times(executors(conf)));
+  }
+
+  public static Demand ofExecutor(Map<String, String> conf) {
+    return ofContainer(Models.json(new PodSize("executor", conf).resources())).plus(onePod());
+  }
+
+  /** How many a run starts with. */
+  public static int executors(Map<String, String> conf) {
     String instances = conf.getOrDefault("spark.executor.instances", "");
-    Demand executor =
-        ofContainer(Models.json(new PodSize("executor", conf).resources())).plus(onePod());
-    return ofPod(Models.json(driverPod(spec)))
-        .plus(executor.times(instances.matches("\\d{1,6}") ? Integer.parseInt(instances) : 2));
+    return instances.matches("\\d{1,6}") ? Integer.parseInt(instances) : 2;
+  }
+
+  /** Those of the pods that are going. */
+  public static Demand ofGoing(Stream<? extends JsonNode> pods) {
+    return pods.filter(pod -> !new DriverPod(pod).over())
+        .map(pod -> ofPod(pod.path("spec")))
+        .reduce(NONE, Demand::plus);
+  }
+
+  /** What it counts against one of a quota's limits. */
+  public double amount(String limit) {
+    return amounts.getOrDefault(canonical(limit), 0.0);
   }
 
   /** The driver's pod, with the resources that an operator would add. */
@@ -106,10 +131,7 @@ public record Demand(Map<String, Double> amounts) {
         .at("/spec/hard")
         .propertyStream()
         // Sums of tenths of a core are not exact.
-        .filter(
-            limit ->
-                amounts.getOrDefault(canonical(limit.getKey()), 0.0)
-                    > number(limit.getValue()) + 1e-6)
+        .filter(limit -> amount(limit.getKey()) > number(limit.getValue()) + 1e-6)
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -118,7 +140,7 @@ public record Demand(Map<String, Double> amounts) {
     return name.matches("cpu|memory") ? "requests." + name : name.replace("count/pods", "pods");
   }
 
-  private static double number(JsonNode quantity) {
+  public static double number(JsonNode quantity) {
     return new Quantity(quantity.asText()).getNumericalAmount().doubleValue();
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Timestamps;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Labels;
+import dev.evenkeel.model.Watched;
 import java.time.Instant;
 
 /** The pod of one attempt of a run. */
@@ -13,6 +14,9 @@ public record DriverPod(JsonNode json) {
 
   /** The annotation that says when the gate was lifted. */
   public static final String ADMITTED = Labels.PREFIX + "admitted";
+
+  /** The label selector of every job's drivers. */
+  public static final String SELECTOR = Labels.NAME + "," + Labels.ROLE + "=driver";
 
   public String name() {
     return json.at("/metadata/name").asText();
@@ -45,7 +49,12 @@ public record DriverPod(JsonNode json) {
     return !queued() && !over();
   }
 
-  Instant created() {
+  /** Whether a container has run, which shows that its volumes exist. */
+  public boolean hasBegun() {
+    return status().containers().anyMatch(container -> !container.path("state").has("waiting"));
+  }
+
+  public Instant created() {
     return Timestamps.read(json.at("/metadata/creationTimestamp")).orElse(Instant.EPOCH);
   }
 
@@ -59,8 +68,10 @@ public record DriverPod(JsonNode json) {
   }
 
   boolean belongsTo(JsonNode run) {
-    return json.at("/metadata/ownerReferences")
-        .findValuesAsText("uid")
-        .contains(run.at("/metadata/uid").asText());
+    return Watched.is(run)
+        ? Watched.is(json)
+        : json.at("/metadata/ownerReferences")
+            .findValuesAsText("uid")
+            .contains(run.at("/metadata/uid").asText());
   }
 }

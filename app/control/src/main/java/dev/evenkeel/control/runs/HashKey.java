@@ -1,4 +1,4 @@
-package dev.evenkeel.control.monitor;
+package dev.evenkeel.control.runs;
 
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
@@ -16,7 +16,7 @@ public final class HashKey {
   /** The chart evenkeel-run names the Secret and its key too. */
   public static final String SECRET = "evenkeel-hash-key";
 
-  private static final String KEY = "key";
+  public static final String KEY = "key";
 
   private HashKey() {}
 

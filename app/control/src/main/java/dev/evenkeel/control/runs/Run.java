@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.cluster.Timestamps;
+import dev.evenkeel.control.operators.KeptOutcome;
 import dev.evenkeel.control.operators.Operator;
 import dev.evenkeel.control.operators.Outcome;
 import dev.evenkeel.model.Cause;
@@ -13,6 +14,7 @@ import dev.evenkeel.model.Period;
 import dev.evenkeel.model.RunRecord;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Usage;
+import dev.evenkeel.model.Watched;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -41,11 +43,13 @@ public final class Run {
   private final Period period;
   private final Instant created;
   private final Outcome outcome;
+  private final Optional<Watched> watched;
 
   /**
    * Throws a {@link Failure} if its label holds no period.
    *
-   * @param json the operator's object, or the ConfigMap of a {@link HeldRun}
+   * @param json the operator's object, or the ConfigMap of a {@link HeldRun} or a {@link Watched}
+   *     one
    * @param pods its drivers, oldest first
    * @param record what its sidecar left, if anything
    */
@@ -54,6 +58,7 @@ public final class Run {
     this.json = json;
     this.pods = pods;
     this.record = record;
+    watched = Watched.is(json) ? Optional.of(Watched.of(json)) : Optional.empty();
     period = Period.parse(json.at("/metadata/labels").path(Labels.PERIOD).asText());
     created = Timestamps.read(json.at("/metadata/creationTimestamp")).orElse(Instant.EPOCH);
     outcome =
@@ -82,6 +87,29 @@ public final class Run {
   /** Whether it is only a ConfigMap so far, from which the monitor will create it. */
   public boolean isHeld() {
     return HeldRun.is(json);
+  }
+
+  /** Whether somebody else's scheduler owns it. It then has no {@link #definition}. */
+  public boolean isWatched() {
+    return watched.isPresent();
+  }
+
+  public Optional<Watched> watched() {
+    return watched;
+  }
+
+  /** Whether its period is only the hour in which it started, and says nothing of its data. */
+  public boolean lacksPeriod() {
+    return watched.filter(notes -> !notes.periodGiven()).isPresent();
+  }
+
+  /** Whether the chart made it, and neither the tool nor a scheduler. */
+  public boolean isFromChart() {
+    return copy() == 0 && !isWatched();
+  }
+
+  public Optional<Duration> sla() {
+    return isWatched() ? watched.map(Watched::sla) : definition().sla();
   }
 
   /** The kind of object that it is now. */
@@ -235,7 +263,10 @@ public final class Run {
   /** Its worst cause, as metrics and messages may have it. Only for a run that has one. */
   public CauseLabels causeLabels() {
     // Only the sidecar can know that the job's own code has asked for hashes.
-    boolean showsKeys = record != null ? record.showsKeys() : definition().showsKeys();
+    boolean showsKeys =
+        record != null
+            ? record.showsKeys()
+            : watched.map(Watched::showsKeys).orElseGet(() -> definition().showsKeys());
     Cause worst = causes().get(0);
     return showsKeys ? CauseLabels.withText(worst) : CauseLabels.of(worst);
   }
@@ -263,6 +294,7 @@ public final class Run {
     return pod()
         .flatMap(pod -> Timestamps.read(pod.json().at("/status/startTime")))
         .map(start -> Math.max(0, Duration.between(start, ended().orElse(now)).toMillis()))
+        .or(() -> KeptOutcome.of(json).map(KeptOutcome::durationMs))
         .orElse(null);
   }
 }

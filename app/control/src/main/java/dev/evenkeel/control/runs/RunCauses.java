@@ -1,5 +1,6 @@
 package dev.evenkeel.control.runs;
 
+import dev.evenkeel.control.operators.KeptOutcome;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.DriverStatus;
 import dev.evenkeel.model.Fix;
@@ -24,6 +25,11 @@ final class RunCauses {
         .map(DriverPod::status)
         .filter(status -> status.state() == RunState.FAILED)
         .map(status -> ofPod(run, status))
+        .or(
+            () ->
+                KeptOutcome.of(run.json())
+                    .map(KeptOutcome::causes)
+                    .filter(causes -> !causes.isEmpty()))
         .filter(causes -> causes.get(0).cause() != Cause.Kind.UNKNOWN)
         .orElseGet(
             () ->
@@ -46,6 +52,9 @@ final class RunCauses {
 
   /** One object that was edited by hand must not hide the others, or stop the monitor. */
   private static Map<String, String> conf(Run run) {
+    if (run.isWatched()) {
+      return OwnSettings.of(run).map(own -> own.with(run.fixes().fixes()).sized()).orElse(Map.of());
+    }
     try {
       return run.definition().spec().conf();
     } catch (RuntimeException unreadable) {

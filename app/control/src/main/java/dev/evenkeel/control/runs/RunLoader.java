@@ -8,10 +8,9 @@ import dev.evenkeel.control.cluster.SharedDocument;
 import dev.evenkeel.control.operators.Operator;
 import dev.evenkeel.control.operators.Operators;
 import dev.evenkeel.model.Failure;
-import dev.evenkeel.model.Json;
 import dev.evenkeel.model.Labels;
 import dev.evenkeel.model.RunRecord;
-import java.io.IOException;
+import dev.evenkeel.model.Watched;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,6 +51,7 @@ final class RunLoader {
                 objects.put(
                     operator,
                     cluster.list(operator.resource(), Labels.NAME + ofJob + "," + Labels.RUN)));
+    objects.put(Operators.WATCHED, withRole(Resource.CONFIG_MAP, Watched.LABEL));
     List<Run> runs = withPodsAndRecords(objects);
     Map<String, JobTemplate> templates = new TreeMap<>();
     cluster
@@ -78,7 +78,7 @@ final class RunLoader {
             .collect(Collectors.groupingBy(pod -> pod.label(Labels.RUN)));
     Map<String, RunRecord> records = new HashMap<>();
     for (JsonNode map : withRole(Resource.CONFIG_MAP, "record")) {
-      record(map)
+      RunRecords.in(map)
           .ifPresent(
               record -> records.put(map.at("/metadata/ownerReferences/0/uid").asText(), record));
     }
@@ -114,14 +114,6 @@ final class RunLoader {
     try {
       return Optional.of(read.get());
     } catch (Failure notOurs) {
-      return Optional.empty();
-    }
-  }
-
-  private static Optional<RunRecord> record(JsonNode map) {
-    try {
-      return Optional.of(Json.read(map.path("data").path(RunRecord.KEY).asText(), RunRecord.class));
-    } catch (IOException damaged) {
       return Optional.empty();
     }
   }

@@ -28,7 +28,7 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
       Pattern.compile("(?i).*(secret|password|secret\\.key|\\.token)");
 
   public RunOverrides {
-    conf.keySet().forEach(RunOverrides::requireKey);
+    conf.keySet().forEach(key -> requireKey("--conf", key));
     conf = new LinkedHashMap<>(conf);
     conf.replaceAll(
         (key, value) -> SizeSetting.forKey(key).map(size -> size.normalize(value)).orElse(value));
@@ -73,15 +73,20 @@ public record RunOverrides(@Nullable Strategy strategy, Map<String, String> conf
     return settings;
   }
 
-  private static void requireKey(String key) {
+  /**
+   * Refuses what is no Spark setting, or holds a secret, in the words of the option that gave it.
+   */
+  public static void requireKey(String option, String key) {
     if (!key.matches("spark\\.[^=\\s]+")) {
       throw Failure.call(
-          "--conf "
+          option
+              + " "
               + Figures.shorten(key, 60)
               + " is not a Spark setting: those start with 'spark.'.");
     } else if (SECRET.matcher(key).matches()) {
       throw Failure.call(
-          "--conf "
+          option
+              + " "
               + key
               + " would store a secret in the run, where anyone may read it. Use the chart's"
               + " secretEnv.");

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Runs {
   private final String namespace;
   private final List<Run> all;
+  private final List<Run> watched;
   private final Map<String, List<Run>> byJob;
   private final Map<String, SortedMap<String, List<Run>>> byPeriod = new TreeMap<>();
   private final Map<String, Run> holders = new HashMap<>();
@@ -51,7 +53,18 @@ public final class Runs {
                     !ids.contains(run.id())
                         && !(states.containsKey(run.name())
                             && states.get(run.name()).released().contains(run.uid())));
-    all = Stream.concat(started.stream(), waiting).sorted(Run.BY_AGE).toList();
+    watched = started.stream().filter(Run::isWatched).sorted(Run.BY_AGE).toList();
+    // A job that has moved into the chart leaves its watched runs behind.
+    Set<String> ofChart = new HashSet<>(templates.keySet());
+    Stream.concat(started.stream(), held.stream())
+        .filter(run -> !run.isWatched())
+        .forEach(run -> ofChart.add(run.name()));
+    all =
+        Stream.concat(
+                started.stream().filter(run -> !run.isWatched() || !ofChart.contains(run.name())),
+                waiting)
+            .sorted(Run.BY_AGE)
+            .toList();
     byJob = all.stream().collect(Collectors.groupingBy(Run::name));
     all.forEach(
         run ->
@@ -85,6 +98,40 @@ public final class Runs {
     return byJob.containsKey(name) || templates.containsKey(name) || states.containsKey(name);
   }
 
+  /** Every watched run, oldest first, even those of a job that has since moved into the chart. */
+  public List<Run> watched() {
+    return watched;
+  }
+
+  /** Whether somebody else's scheduler starts the job's runs. */
+  public boolean isWatched(String name) {
+    return !of(name).isEmpty() && of(name).get(0).isWatched();
+  }
+
+  /** Refuses a job that Evenkeel may not start, and says who may. */
+  public void requireStartable(String name) {
+    if (isWatched(name)) {
+      throw Failure.input(
+          name
+              + " belongs to "
+              + newest(name).watched().orElseThrow().owner()
+              + ". Evenkeel only watches it, so run it again from there. To give its next run a"
+              + " setting: evenkeel fixes "
+              + name
+              + " --set SETTING=VALUE -n "
+              + namespace);
+    }
+  }
+
+  private Run newest(String name) {
+    return of(name).get(of(name).size() - 1);
+  }
+
+  /** Without periods, any later run of the job takes the place of one that has ended. */
+  private boolean isOvertaken(Run run) {
+    return run.lacksPeriod() && run.phase().isOver() && !newest(run.name()).id().equals(run.id());
+  }
+
   /** A job's runs, oldest first. */
   public List<Run> of(String name) {
     return byJob.getOrDefault(name, List.of());
@@ -102,7 +149,7 @@ public final class Runs {
 
   /** The period's newest run that the chart made. */
   public Optional<Run> fromChart(String name, Period period) {
-    return of(name, period).stream().filter(run -> run.copy() == 0).reduce((older, newer) -> newer);
+    return of(name, period).stream().filter(Run::isFromChart).reduce((older, newer) -> newer);
   }
 
   /**
@@ -159,6 +206,7 @@ public final class Runs {
     return byPeriod.values().stream()
         .flatMap(periods -> periods.values().stream())
         .map(runs -> runs.get(runs.size() - 1))
+        .filter(run -> !isOvertaken(run))
         .toList();
   }
 
@@ -168,7 +216,7 @@ public final class Runs {
 
   public boolean isCurrent(Run run) {
     return current(run.name(), run.period())
-        .filter(newest -> newest.id().equals(run.id()))
+        .filter(newest -> newest.id().equals(run.id()) && !isOvertaken(run))
         .isPresent();
   }
 
@@ -213,8 +261,11 @@ public final class Runs {
                       + " has no run for "
                       + period
                       + (periods.isEmpty() ? "" : " (it has " + Figures.shorten(periods, 200) + ")")
-                      + ". Install the evenkeel-run chart for that period. Or install it without a"
-                      + " period, which stores a template that any period can start from.");
+                      + (isWatched(name)
+                          ? ". For earlier runs, see: evenkeel history " + name
+                          : ". Install the evenkeel-run chart for that period. Or install it"
+                              + " without a period, which stores a template that any period can"
+                              + " start from."));
             });
   }
 

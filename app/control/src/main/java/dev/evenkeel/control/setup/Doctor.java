@@ -27,6 +27,7 @@ public record Doctor(List<Check> checks) {
     parts.put("accounts", PermissionChecks::ofAccounts);
     parts.put("monitor", ServerChecks::ofMonitor);
     parts.put("pushgateway", ServerChecks::ofPushgateway);
+    parts.put("watch", WatchChecks::run);
     parts.put("operator", operators::run);
     parts.put("storage", StorageChecks::run);
     parts.put("quota", PodChecks::ofQuota);

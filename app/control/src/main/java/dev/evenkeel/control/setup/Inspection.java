@@ -46,10 +46,15 @@ final class Inspection {
     return runs.namespace();
   }
 
-  /** What each job's next run will be made from: its template, or else its newest run. */
+  /**
+   * What the next run of each of the chart's jobs will be made from: its template, or else its
+   * newest run.
+   */
   Map<String, RunDefinition> jobs() {
     Map<String, RunDefinition> jobs = new TreeMap<>();
-    runs.all().forEach(run -> jobs.put(run.name(), run.definition()));
+    runs.all().stream()
+        .filter(run -> !run.isWatched())
+        .forEach(run -> jobs.put(run.name(), run.definition()));
     runs.templates()
         .forEach(
             (name, template) ->
@@ -86,7 +91,14 @@ final class Inspection {
   }
 
   List<JsonNode> here(Resource resource) {
-    return read(resource.path(namespace())).path("items").valueStream().toList();
+    return here(resource, "");
+  }
+
+  List<JsonNode> here(Resource resource, String selector) {
+    return read(resource.path(namespace()) + "?labelSelector=" + URLEncoder.encode(selector, UTF_8))
+        .path("items")
+        .valueStream()
+        .toList();
   }
 
   static JsonNode json(ApiServer.Answer answer) {

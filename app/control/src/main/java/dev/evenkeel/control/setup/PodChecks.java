@@ -8,8 +8,6 @@ import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.operators.RunSpec;
 import dev.evenkeel.control.runs.Demand;
-import dev.evenkeel.control.runs.DriverPod;
-import dev.evenkeel.model.Labels;
 import java.util.List;
 
 /** Whether the namespace would take each job's pods. */
@@ -21,12 +19,9 @@ final class PodChecks {
     Demand others =
         quotas.isEmpty()
             ? Demand.NONE
-            : look.read(Resource.POD.path(look.namespace()) + "?labelSelector=%21" + Labels.RUN)
-                .path("items")
-                .valueStream()
-                .filter(pod -> !new DriverPod(pod).over())
-                .map(pod -> Demand.ofPod(pod.path("spec")))
-                .reduce(Demand.NONE, Demand::plus);
+            : Demand.ofGoing(
+                Demand.OTHERS.stream()
+                    .flatMap(selector -> look.here(Resource.POD, selector).stream()));
     look.jobs()
         .forEach(
             (name, job) -> {

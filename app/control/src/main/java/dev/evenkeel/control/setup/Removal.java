@@ -7,9 +7,9 @@ import dev.evenkeel.control.cluster.ApiServer;
 import dev.evenkeel.control.cluster.Cluster;
 import dev.evenkeel.control.cluster.Resource;
 import dev.evenkeel.control.history.StoredHistory;
-import dev.evenkeel.control.monitor.HashKey;
 import dev.evenkeel.control.monitor.PushedMetrics;
 import dev.evenkeel.control.rerun.PollClock;
+import dev.evenkeel.control.runs.HashKey;
 import dev.evenkeel.control.runs.JobState;
 import dev.evenkeel.control.runs.JobTemplate;
 import dev.evenkeel.control.runs.Run;
@@ -94,7 +94,7 @@ public final class Removal {
                         runs.holders().stream(),
                         runs.all().stream()
                             .filter(run -> !run.json().path("metadata").has("ownerReferences")))
-                    .filter(run -> run.copy() == 0 && chartRuns == ChartRuns.REFUSE)
+                    .filter(run -> run.isFromChart() && chartRuns == ChartRuns.REFUSE)
                     .map(Run::json))
             .toList();
     if (!owned.isEmpty()) {

@@ -3,7 +3,7 @@ package dev.evenkeel.control.setup;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.evenkeel.control.cluster.Models;
 import dev.evenkeel.control.cluster.Resource;
-import dev.evenkeel.control.monitor.HashKey;
+import dev.evenkeel.control.runs.HashKey;
 import dev.evenkeel.control.runs.RunDefinition;
 import java.util.Map;
 import java.util.SortedSet;

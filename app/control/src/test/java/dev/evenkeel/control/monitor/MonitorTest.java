@@ -7,6 +7,7 @@ import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.MadeUp;
 import dev.evenkeel.control.cluster.Resource;
+import dev.evenkeel.control.runs.HashKey;
 import dev.evenkeel.control.runs.PlannedRun;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.control.runs.RunOverrides;

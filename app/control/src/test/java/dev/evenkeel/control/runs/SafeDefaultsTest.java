@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.evenkeel.control.Chart;
 import dev.evenkeel.control.FakeCluster;
 import dev.evenkeel.control.cluster.Resource;
-import dev.evenkeel.control.monitor.HashKey;
 import dev.evenkeel.control.rerun.PollClock;
 import dev.evenkeel.control.setup.Removal;
 import dev.evenkeel.testing.Shared;
