@@ -36,13 +36,6 @@ public record Fix(
     return new Fix(text, conf, strategy, lines.isEmpty() ? null : lines);
   }
 
-  /** As {@code evenkeel fixes} takes it; empty if no setting does it. */
-  public String settingFlags() {
-    return flags()
-        .replace("--strategy ", "--set " + Strategy.SETTING + "=")
-        .replace("--conf ", "--set ");
-  }
-
   /** As {@code evenkeel rerun} takes it; empty if no option does it. */
   public String flags() {
     return Stream.concat(

@@ -63,7 +63,10 @@ class WatchIT {
     String which = "visits " + run.get("period").asText();
     assertThat(run.get("causes")).isEmpty();
     assertThat(Site.evenkeel("explain " + which).ok())
-        .contains("SortMergeJoin on user_id", "user_id 7 holds 90%");
+        .contains(
+            "SortMergeJoin on user_id",
+            "user_id 7 holds 90%",
+            alert.substring(alert.indexOf("evenkeel fixes")));
     assertThat(Site.evenkeel("logs " + which).ok()).contains("Successfully stopped SparkContext");
     for (String command : List.of("rerun ", "backfill ")) {
       Site.evenkeel(command + which).failed(3, "visits belongs to whoever calls spark-submit");

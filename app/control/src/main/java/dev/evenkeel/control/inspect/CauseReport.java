@@ -3,6 +3,7 @@ package dev.evenkeel.control.inspect;
 import dev.evenkeel.control.runs.Run;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Figures;
+import dev.evenkeel.model.Strategy;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,8 +33,7 @@ public final class CauseReport {
         .map(
             fix ->
                 run.isWatched()
-                    ? "evenkeel fixes %s %s -n %s"
-                        .formatted(run.name(), fix.settingFlags(), namespace)
+                    ? keeping(run, fix.flags(), namespace)
                     : "evenkeel rerun %s %s %s%s -n %s"
                         .formatted(
                             run.name(),
@@ -41,6 +41,17 @@ public final class CauseReport {
                             fix.flags(),
                             run.phase().isOver() ? "" : " --replace",
                             namespace));
+  }
+
+  /**
+   * The command that keeps a fix for a watched job's next run, from the options of {@code rerun}.
+   */
+  static String keeping(Run run, String flags, String namespace) {
+    String settings =
+        flags
+            .replace("--strategy ", "--set " + Strategy.SETTING + "=")
+            .replace("--conf ", "--set ");
+    return "evenkeel fixes %s %s -n %s".formatted(run.name(), settings, namespace);
   }
 
   /** The worst cause with its fix, and then the others; empty if there is none. */

@@ -19,10 +19,14 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /** The analysis that a run's sidecar left in the cluster. */
 public final class StoredAnalysis {
+  private static final Pattern OPTIONS = Pattern.compile("(?m)^( +)(--(?:strategy|conf) .*)$");
+
   private StoredAnalysis() {}
 
   /** The run itself, or for a recheck that found nothing to do, the last run that did something. */
@@ -45,11 +49,23 @@ public final class StoredAnalysis {
     if (lacksAnalysis(cluster, run, causes)) {
       return causes.text();
     }
-    String stored = read(cluster, run, "text");
+    String stored = withCommands(read(cluster, run, "text"), run, cluster.namespace());
     // A sidecar that was lost left an analysis from before the end.
     return causes.causes().stream().allMatch(cause -> stored.contains(cause.cause() + ": "))
         ? stored + causes.command().map(command -> "\nRun: " + command + "\n").orElse("")
         : stored + "\n" + causes.text();
+  }
+
+  /** The text gives each fix as options of {@code rerun}, which a watched job does not take. */
+  private static String withCommands(String text, Run run, String namespace) {
+    return run.isWatched()
+        ? OPTIONS
+            .matcher(text)
+            .replaceAll(
+                line ->
+                    Matcher.quoteReplacement(
+                        line.group(1) + CauseReport.keeping(run, line.group(2), namespace)))
+        : text;
   }
 
   /** The JSON form. A run that failed before Spark started has only three of its fields. */
