@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pyspark import TaskContext
 from pyspark.sql import SparkSession
+from work import work
 
 spark = SparkSession.builder.appName(sys.argv[1]).getOrCreate()
 
@@ -40,6 +41,13 @@ def large_broadcast():
     spark.range(5_000_000).join(small, "id").selectExpr("max(length(payload) + id)").collect()
 
 
+def lost_result():
+    small = spark.range(0, 2_500_000, 1, 4).selectExpr(
+        "id", "substr(concat(sha2(string(id), 512), sha2(string(-id), 512)), 1, 200) AS payload"
+    )
+    spark.range(9_000_000).join(small, "id", "left").selectExpr("max(payload)").collect()
+
+
 def python_memory():
     spark.sparkContext.parallelize([1], 1).map(lambda _: len(bytearray(700 << 20))).collect()
 
@@ -48,12 +56,6 @@ def lost_executors():
     spark.udf.register("attempt", lambda _: TaskContext.get().attemptNumber(), "int")
     leave = "if(attempt(id) < 2, reflect('java.lang.System', 'exit', 1), '')"
     spark.range(0, 1, 1, 1).selectExpr(leave).collect()
-
-
-def work(rows):
-    """Takes 40 microseconds for each row, on any machine."""
-    nap = "if(hash(id) % 100 = 0, reflect('java.lang.Thread', 'sleep', 4L), '')"
-    rows.selectExpr(nap).write.format("noop").mode("append").save()
 
 
 def skewed_join():
@@ -73,16 +75,6 @@ def exploding_join():
         "id AS other", "if(id % 80 = 0, -1, id) AS shop"
     )
     work(left.join(right, "shop").selectExpr("id * 100000 + other AS id"))
-
-
-def large_file():
-    folder = Path("orders").resolve()
-    folder.mkdir()
-    for number, rows in enumerate([200_000] + [200] * 40):
-        (folder / f"{number}.csv").write_text(
-            "".join(f"{row},{'x' * 120}\n" for row in range(rows))
-        )
-    work(spark.read.schema("id long, note string").csv(str(folder)))
 
 
 def slow_node():
@@ -111,6 +103,13 @@ def terminated():
         time.sleep(120)
 
     spark.sparkContext.parallelize([1], 1).foreach(wait)
+
+
+def terminated_in_sql():
+    started = Path("started").resolve()
+    touch = f"reflect('org.apache.spark.util.Utils', 'createDirectory', '{started}', 'task')"
+    wait = "reflect('java.lang.Thread', 'sleep', 120000 + id)"
+    spark.range(0, 100, 1, 2).repartition(2, "id").selectExpr(touch, wait).write.parquet("prices")
 
 
 globals()[sys.argv[1]]()

@@ -1,4 +1,4 @@
-"""Runs each job of jobs.py so that it goes wrong, and again with each fix that has settings."""
+"""Runs each job of cases.py so that it goes wrong, and again with each of its fixes."""
 
 import json
 import os
@@ -9,8 +9,9 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from cases import CASES
 
 HERE = Path(__file__).resolve().parent
 EVENKEEL = os.environ.get("EVENKEEL", HERE.parent.parent / "evenkeel")
@@ -18,6 +19,7 @@ SPARK = Path(os.environ["SPARK_HOME"]) / "bin"
 ENVIRONMENT = os.environ | {
     "SPARK_LOCAL_IP": "127.0.0.1",
     "SPARK_SCALA_VERSION": "2.13",
+    "PYTHONDONTWRITEBYTECODE": "1",
     # These JVMs live too briefly to gain from the optimizing compiler.
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
 }
@@ -28,96 +30,7 @@ COMMON = {
     "spark.sql.shuffle.partitions": "16",
     "spark.sql.adaptive.coalescePartitions.enabled": "false",
 }
-# One executor in a process of its own, on a worker with room for a larger one.
-CLUSTER = {"spark.master": "local-cluster[1,1,4096]", "spark.executor.memory": "512m"}
-SMALL_DRIVER = {"spark.master": "local[2]", "spark.driver.memory": "512m"}
-NO_BROADCAST = {"spark.sql.autoBroadcastJoinThreshold": "-1"}
-VERDICTS = ("data_skew", "straggler")
-
-
-@dataclass
-class Case:
-    """What analyze must say of a job: a cause or verdict, some words, and a setting of each fix."""
-
-    says: str
-    words: str
-    fixes: list = field(default_factory=list)
-    conf: dict = field(default_factory=dict)
-    two_hosts: bool = False
-
-
-CASES = {
-    "executor_heap": Case(
-        "executor_out_of_memory",
-        "heap",
-        ["spark.executor.memory"],
-        CLUSTER | {"spark.task.maxFailures": "1"},
-    ),
-    "driver_heap": Case("driver_out_of_memory", "heap", ["spark.driver.memory"], SMALL_DRIVER),
-    "hot_key": Case(
-        "executor_out_of_memory",
-        "the aggregate on device",
-        ["spark.executor.memory"],
-        CLUSTER | {"spark.task.maxFailures": "1"},
-    ),
-    "large_result": Case(
-        "result_too_large",
-        "maxResultSize",
-        ["spark.driver.maxResultSize"],
-        {"spark.driver.maxResultSize": "8m"},
-    ),
-    "large_broadcast": Case(
-        "broadcast_too_large",
-        "broadcast",
-        ["spark.sql.autoBroadcastJoinThreshold"],
-        SMALL_DRIVER,
-    ),
-    "python_memory": Case(
-        "container_killed",
-        "MemoryError",
-        ["spark.executor.pyspark.memory"],
-        {"spark.master": "local[1]", "spark.executor.pyspark.memory": "512m"},
-    ),
-    "lost_executors": Case(
-        "executors_lost",
-        "lost executor",
-        ["spark.task.maxFailures"],
-        CLUSTER | {"spark.task.maxFailures": "2"},
-    ),
-    "python_error": Case("job_error", ": KeyError: 'order 0'"),
-    "damaged_file": Case("bad_input", "orders.parquet"),
-    "terminated": Case("killed", "while job 0 was running"),
-    "skewed_join": Case(
-        "data_skew",
-        "SortMergeJoin",
-        [
-            "spark.sql.autoBroadcastJoinThreshold",
-            "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
-        ],
-        NO_BROADCAST,
-    ),
-    "shuffled_for_broadcast": Case(
-        "data_skew",
-        "BroadcastHashJoin",
-        ["spark.sql.adaptive.localShuffleReader.enabled"],
-        NO_BROADCAST
-        | {
-            "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",
-            "spark.sql.adaptive.localShuffleReader.enabled": "false",
-        },
-    ),
-    "exploding_join": Case(
-        "data_skew", "From them it made", ["spark.sql.autoBroadcastJoinThreshold"], NO_BROADCAST
-    ),
-    "large_file": Case("data_skew", "Scan csv", ["spark.sql.files.maxPartitionBytes"]),
-    "slow_node": Case(
-        "straggler",
-        "The slowest task",
-        ["spark.speculation"],
-        {"spark.cores.max": "2", "spark.scheduler.minRegisteredResourcesRatio": "1"},
-        two_hosts=True,
-    ),
-}
+VERDICTS = ("data_skew", "straggler", "serial")
 
 
 @contextmanager
@@ -162,13 +75,14 @@ def two_hosts(folder):
         yield {"spark.master": url}
 
 
-def run(job, conf, folder):
+def run(job, conf, folder, change=""):
     """Returns the job's exit code and the analysis that submit wrote."""
     folder.mkdir()
     report = folder / "report.json"
     settings = (f"--conf={key}={value}" for key, value in (COMMON | conf).items())
-    command = [EVENKEEL, "submit", "--report", report, "--", *settings, HERE / "jobs.py", job]
-    with process(command, folder / "driver.log", env=ENVIRONMENT) as driver:
+    options = ["--report", report, "--skew-min-task", "2s", "--serial-min-task", "4s"]
+    command = [EVENKEEL, "submit", *options, "--", *settings, HERE / CASES[job].file, job]
+    with process(command, folder / "driver.log", env=ENVIRONMENT | {"CHANGE": change}) as driver:
         deadline = time.monotonic() + 300
         while (
             driver.poll() is None
@@ -180,7 +94,9 @@ def run(job, conf, folder):
 
 
 def longest_task(report):
-    return max((stage["max_task_ms"] for stage in report["stages"]), default=0)
+    """Of the job's last query. Those before it only make its input."""
+    last = max(report["stages"], key=lambda stage: stage["stage_id"])["query_id"]
+    return max(stage["max_task_ms"] for stage in report["stages"] if stage["query_id"] == last)
 
 
 def faults(job, case, folder, conf):
@@ -204,18 +120,20 @@ def faults(job, case, folder, conf):
     ):
         yield f"expected fixes with {case.fixes}, not {fixes}"
     else:
-        for number, fix in enumerate(fixes):
-            code, then = run(job, conf | fix, folder / f"fix-{number}")
-            gain = (
-                f", longest task {longest_task(first)} ms, then {longest_task(then)} ms"
-                if slow
-                else ""
-            )
-            print(f"  with {fix}: {then['state']}{gain}", flush=True)
-            if (code, then["state"]) != (0, "succeeded") or (
-                slow and 2 * longest_task(then) > longest_task(first)
-            ):
-                yield f"{fix} did not help"
+        changes = [
+            next((fix.get("code", word) for fix in top["fixes"] if word in fix["text"]), None)
+            for word in case.changes
+        ]
+        if None in changes:
+            yield f"expected fixes that say {case.changes}, not {top['fixes']}"
+            return
+        for number, (fix, change) in enumerate([(f, "") for f in fixes] + [({}, c) for c in changes]):
+            code, then = run(job, conf | fix, folder / f"fix-{number}", change)
+            before, after = (longest_task(first), longest_task(then)) if slow and code == 0 else (0, 0)
+            gain = f", longest task {before} ms, then {after} ms" if slow else ""
+            print(f"  with {fix or repr(change)}: {then['state']}{gain}", flush=True)
+            if (code, then["state"]) != (0, "succeeded") or 2 * after > before:
+                yield f"{fix or repr(change)} did not help"
 
 
 def main(names):

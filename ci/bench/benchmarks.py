@@ -2,6 +2,7 @@
 
 import argparse
 
+import folder
 import growth
 import observing
 import sizing
@@ -24,6 +25,7 @@ BENCHMARKS = {
         strategies.even,
         strategies.revenue,
         observing.observing,
+        folder.folder,
         sizing.size,
     )
 }

@@ -1,16 +1,24 @@
 package dev.evenkeel.cli;
 
 import dev.evenkeel.model.Failure;
+import dev.evenkeel.model.Json;
 import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.folder.FolderAnalysis;
+import dev.evenkeel.skew.log.EventLog;
+import dev.evenkeel.skew.log.LogSearch;
 import dev.evenkeel.skew.report.Comparison;
+import dev.evenkeel.skew.report.FolderReport;
 import dev.evenkeel.skew.report.HtmlReport;
 import dev.evenkeel.skew.report.JsonReport;
 import dev.evenkeel.skew.report.TextReport;
 import dev.evenkeel.skew.stages.Verdict;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,9 +34,10 @@ import picocli.CommandLine.Spec;
     footer = {
       "  evenkeel analyze /var/log/spark/eventlog_v2_app-123",
       "  evenkeel analyze today.zstd --baseline yesterday.zstd --html report.html",
-      "  evenkeel analyze today.zstd --json --fail-on-skew"
+      "  evenkeel analyze today.zstd --json --fail-on-skew",
+      "  evenkeel analyze s3://logs/spark-history --all --html jobs.html"
     })
-final class AnalyzeCommand implements Runnable {
+final class AnalyzeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Parameters(
@@ -37,6 +46,13 @@ final class AnalyzeCommand implements Runnable {
           "An event log file, a folder that holds one log, or a ZIP from a History Server or"
               + " Databricks. It may be on a disk or at an s3:// or s3a:// address.")
   private String log;
+
+  @Option(
+      names = "--all",
+      description =
+          "Read every log in the folder, such as a History Server's, and rank the jobs by"
+              + " recoverable core-hours.")
+  private boolean all;
 
   @Option(names = "--json", description = "Print JSON instead of text.")
   private boolean json;
@@ -63,7 +79,7 @@ final class AnalyzeCommand implements Runnable {
       names = "--stages",
       paramLabel = "N",
       description = "List at most this many stages in the text report. Default: ${DEFAULT-VALUE}.")
-  private int stages = 50;
+  private int stages = 20;
 
   @Option(
       names = "--sla",
@@ -75,7 +91,52 @@ final class AnalyzeCommand implements Runnable {
   @Mixin private ThresholdFlags flags;
 
   @Override
-  public void run() {
+  public Integer call() throws InterruptedException, IOException {
+    if (all) {
+      analyzeAll();
+    } else {
+      analyzeOne();
+    }
+    return 0;
+  }
+
+  private void analyzeAll() throws InterruptedException, IOException {
+    if (baseline != null || failOnSkew) {
+      throw Failure.call(
+          "--baseline and --fail-on-skew are for one log, so they do not go with --all.");
+    }
+    Optional<ReportFile> page =
+        Optional.ofNullable(html).map(file -> new ReportFile("--html", file));
+    if (page.isPresent()) {
+      page.get().requireWritable();
+      for (EventLog one :
+          EventLogs.isOnS3(log) ? List.<EventLog>of() : LogSearch.all(EventLogs.onDisk(log))) {
+        page.get().requireOutside(one.path(), "an event log");
+      }
+    }
+    FolderAnalysis folder;
+    try (TerminalProgress progress = new TerminalProgress(spec.commandLine().getErr())) {
+      folder = LogFolder.analyze(log, flags.thresholds(sla), progress);
+    }
+    if (folder.logs() == 0) {
+      throw Failure.input(
+          "No log in " + log + " could be read. " + folder.unread().get(0).reason());
+    }
+    page.ifPresent(file -> write(file, FolderReport.html(folder)));
+    print(json ? Json.write(folder) : FolderReport.text(folder));
+  }
+
+  private void write(ReportFile file, String page) {
+    file.write(page);
+    spec.commandLine().getErr().println("Wrote " + file.path());
+  }
+
+  private void print(String report) {
+    spec.commandLine().getOut().print(report);
+    spec.commandLine().getOut().flush();
+  }
+
+  private void analyzeOne() {
     Analysis analysis = EventLogs.analyze(log, flags.thresholds(sla));
     Comparison comparison =
         baseline == null
@@ -89,16 +150,13 @@ final class AnalyzeCommand implements Runnable {
           .filter(Objects::nonNull)
           .flatMap(address -> EventLogs.filesOnDisk(address).stream())
           .forEach(file -> page.requireApartFrom(file, "the event log"));
-      page.write(HtmlReport.of(analysis, comparison));
-      spec.commandLine().getErr().println("Wrote " + html);
+      write(page, HtmlReport.of(analysis, comparison));
     }
-    spec.commandLine()
-        .getOut()
-        .print(
-            json
-                ? JsonReport.of(analysis, comparison)
-                : TextReport.of(analysis, comparison, Math.max(0, stages)));
-    spec.commandLine().getOut().flush();
+    print(
+        json
+            ? JsonReport.of(analysis, comparison)
+            : TextReport.of(analysis, comparison, Math.max(0, stages)));
+
     List<String> skewed =
         analysis.application().findings().stream()
             .filter(stage -> stage.verdict() == Verdict.DATA_SKEW)

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 
 /** Reads an event log that the user named, on a disk or on S3. */
 final class EventLogs {
+  private static final int MAX_REMOTE_FILES = 20_000;
   private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]+):/.*");
 
   private EventLogs() {}
@@ -53,14 +54,13 @@ final class EventLogs {
   /** The files that {@link #analyze} reads; none for a log on S3. */
   static List<Path> filesOnDisk(String address) {
     try {
-      return isOnS3(address) ? List.of() : filesOf(onDisk(address));
+      return isOnS3(address) ? List.of() : filesOf(EventLog.at(onDisk(address)));
     } catch (IOException e) {
       throw Failure.input("Cannot read " + address, e);
     }
   }
 
-  private static List<Path> filesOf(Path path) throws IOException {
-    EventLog log = EventLog.at(path);
+  static List<Path> filesOf(EventLog log) throws IOException {
     return Stream.concat(
             log.parts().stream(), Stream.of(ArchivedOutcome.file(log)).filter(Files::exists))
         .toList();
@@ -83,8 +83,8 @@ final class EventLogs {
       Path folder = Files.createTempDirectory("evenkeel");
       try {
         RemoteFiles remote = new RemoteFiles(address);
-        Path copy = remote.list(folder, LogSearch.MAX_DEPTH + 1);
-        for (Path file : filesOf(copy)) {
+        Path copy = remote.list(folder, LogSearch.MAX_DEPTH + 1, MAX_REMOTE_FILES);
+        for (Path file : filesOf(EventLog.at(copy))) {
           remote.download(copy.relativize(file).toString(), file);
         }
         return Analysis.of(copy, thresholds);

@@ -21,6 +21,15 @@ record ReportFile(String option, Path path) {
     }
   }
 
+  /** The same for a file, or for every file of a folder. */
+  void requireOutside(Path other, String what) {
+
+    requireApartFrom(other, what);
+    if (Files.exists(path) && Files.isDirectory(other)) {
+      requireApartFrom(other.resolve(path.getFileName()), what);
+    }
+  }
+
   private boolean isSameAs(Path other) throws IOException {
     if (Files.exists(path) && Files.exists(other)) {
       return Files.isRegularFile(path) && Files.isSameFile(path, other);

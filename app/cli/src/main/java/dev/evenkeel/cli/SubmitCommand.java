@@ -48,6 +48,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "  evenkeel submit -- job.py",
       "  evenkeel submit --strategy auto -- job.py",
+      "  evenkeel submit -- dbt run",
       "  evenkeel submit --html report.html -- --master yarn --class com.example.Job job.jar"
     })
 final class SubmitCommand implements Callable<Integer> {
@@ -58,7 +59,7 @@ final class SubmitCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "SPARK_SUBMIT_ARGUMENTS",
-      description = "What you would give spark-submit.")
+      description = "What you would give spark-submit, or a command that starts Spark by itself.")
   private List<String> arguments;
 
   @Option(

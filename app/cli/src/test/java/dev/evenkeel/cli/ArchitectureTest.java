@@ -107,6 +107,7 @@ class ArchitectureTest {
             "dev.evenkeel.plugin..",
             "java..",
             "javax..",
+            "jakarta.servlet..",
             "scala..",
             "org.apache.spark..",
             "org.jspecify..",

@@ -123,7 +123,8 @@ class NativeQueryTest {
     assertThat(report.get("strategy_reason").asText()).contains("so the plugin split");
     assertThat(report.at("/hot_keys/0/key").asText()).isEqualTo("1");
     assertThat(Call.of("analyze", report.get("event_log").asText()).succeeded().out())
-        .containsPattern("Hot key in stage \\d+: .* holds \\d+% of rows, so the plugin split");
+        .containsPattern(
+            "Split by the strategy auto:\\n.* holds \\d+% of rows, so the plugin split");
   }
 
   @Test

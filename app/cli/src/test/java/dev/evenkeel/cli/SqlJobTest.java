@@ -152,8 +152,7 @@ class SqlJobTest {
         .succeeded();
 
     assertThat(Call.of("analyze", events).succeeded().out())
-        .containsPattern(
-            "Hot key in stage \\d+: upper\\(login\\) GUEST holds 80% of rows, so the plugin split");
+        .containsPattern("upper\\(login\\) GUEST holds 80% of rows, so the plugin split");
   }
 
   private Path query(String text) throws IOException {

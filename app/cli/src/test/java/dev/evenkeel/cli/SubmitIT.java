@@ -69,6 +69,7 @@ class SubmitIT {
     assertThat(call.out()).startsWith("100000 rows").doesNotContain("Hot key");
     assertThat(call.err())
         .contains("account(user_id) account 7 holds 60% of rows", "StatsReportListener: Finished");
+    assertThat(report().at("/queries/0/call_site").asText()).matches("UsersJob.java:\\d+");
     assertThat(dir.resolve("page.html")).content().contains("account 7 holds 60%");
     assertThat(report().path("state").asText()).isEqualTo("succeeded");
     assertThat(report().findValues("hot_key"))
@@ -171,6 +172,17 @@ class SubmitIT {
     assertThat(call.exit()).isEqualTo(7);
     assertThat(call.out()).isEqualTo("a.py|--deploy-mode|cluster|@é b||POSIX|");
     assertThat(call.err()).startsWith("oh\n").contains("nothing to analyze");
+  }
+
+  @Test
+  void aProgramThatStartsSparkByItselfGetsThePluginThroughItsEnvironment() throws Exception {
+    sparkSubmit("printf '%s|' \"$@\" \"$PYTHONPATH\" \"$SPARK_SUBMIT_OPTS\"");
+    Files.move(dir.resolve("spark/bin/spark-submit"), dir.resolve("spark/bin/dbt"));
+    environment.put("PATH", dir.resolve("spark/bin") + ":" + System.getenv("PATH"));
+    environment.put("PYTHONPATH", "/own");
+
+    assertThat(submit("--", "dbt", "run").succeeded().out())
+        .matches("run\\|/own:/.*/evenkeel-plugin.jar/python\\|.*-javaagent:.*");
   }
 
   @Test

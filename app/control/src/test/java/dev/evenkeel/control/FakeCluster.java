@@ -147,7 +147,7 @@ public final class FakeCluster implements Cluster {
             1,
             "",
             causes,
-            new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, null),
+            new Usage("spark-1", 5000, 12, 0.05, 300 * Size.MB, null, null),
             List.of(),
             checksum,
             false));

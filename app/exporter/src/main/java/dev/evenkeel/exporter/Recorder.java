@@ -129,12 +129,13 @@ final class Recorder {
   /** An alert promises that {@code explain} shows its value, even one that only the facts have. */
   private static String text(RunView view, KeyMask mask) {
     String report = TextReport.of(view.analysis(), null, 50);
-    return view.factsKeys().stream()
+    return report
+        + view.factsKeys().stream()
             .limit(MAX_FACTS_KEYS)
-            .map(key -> "Hot key: " + mask.stored(key).describe() + ".\n")
-            .filter(line -> !report.contains(line))
-            .collect(Collectors.joining())
-        + report;
+            .map(key -> mask.stored(key).describe())
+            .filter(key -> !report.contains(key))
+            .map(key -> "Hot key: " + key + ".\n")
+            .collect(Collectors.joining());
   }
 
   private static String pack(String text) throws IOException {

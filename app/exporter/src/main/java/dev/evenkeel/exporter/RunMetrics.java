@@ -154,7 +154,7 @@ final class RunMetrics {
     gauge("stage_spill_bytes", "Bytes spilled to disk", stage.work().spillBytes(), id);
     gauge(
         "stage_verdict",
-        "1, with the stage's verdict, operator, hot key and fix as labels",
+        "1, with the stage's verdict, operator, query, hot key and fix as labels",
         1,
         id[0],
         id[1],
@@ -162,6 +162,8 @@ final class RunMetrics {
         stage.verdict().toString(),
         "operator",
         PlanLabels.operator(stage.what()),
+        "query",
+        mask.showsText() ? stage.query().title() : stage.query().label(),
         "hot_key",
         hotKey.map(mask::label).map(HotKey::describe).orElse(""),
         "masked",

@@ -8,6 +8,8 @@ import dev.evenkeel.model.JobFacts;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Usage;
 import dev.evenkeel.skew.Analysis;
+import dev.evenkeel.skew.advice.Problem;
+import dev.evenkeel.skew.queries.Query;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Footprint;
 import java.util.Comparator;
@@ -40,7 +42,7 @@ record RunView(
         .orElseGet(application()::hotKeys)
         .stream()
         .filter(Objects::nonNull)
-        .sorted(Comparator.comparingDouble(HotKey::share).reversed())
+        .sorted(Comparator.comparingDouble(HotKey::weight).reversed())
         .toList();
   }
 
@@ -64,13 +66,24 @@ record RunView(
   Usage usage(UnaryOperator<HotKey> mask) {
     Application run = application();
     Footprint footprint = run.footprint();
+    Optional<Problem> first = Problem.in(run).stream().findFirst();
+    // A value of another query must not seem to be this one's.
+    Optional<HotKey> value =
+        first.isPresent() && factsKeys().isEmpty()
+            ? first.map(Problem::value)
+            : hotKeys().stream().findFirst();
     return new Usage(
         run.id(),
         run.work().inputBytes(),
         requireNonNullElse(facts.rowsWritten(), footprint.rowsWritten()),
         run.coreHours(),
         footprint.peakHeap(),
-        hotKeys().stream().findFirst().map(mask).orElse(null));
+        value.map(mask).orElse(null),
+        first
+            .flatMap(problem -> problem.queries().stream().findFirst())
+            .map(Query::title)
+            .filter(title -> !title.isEmpty())
+            .orElse(null));
   }
 
   Application application() {

@@ -27,6 +27,8 @@ public record Cause(Kind cause, String evidence, List<Fix> fixes) {
     BAD_INPUT,
     FAILED_CHECK,
     JOB_ERROR,
+    /** A failure inside Spark, for which the job's code is not to blame. */
+    SPARK_ERROR,
     /** Kubernetes stopped the driver at its pod's deadline. */
     DEADLINE_EXCEEDED,
     /** The driver was deleted, evicted or sent a signal, for no fault of the job's. */

@@ -41,6 +41,8 @@ public record CauseLabels(String cause, String error, String advice, String fix)
       case BAD_INPUT -> "Put the missing input in place, or replace the damaged file.";
       case FAILED_CHECK -> "Nothing was published. Mend the input, or change the check's limit.";
       case JOB_ERROR -> "This is the job's own error. Mend its code or the data that it met.";
+      case SPARK_ERROR ->
+          "Spark itself failed. Raise the limit that its error names, or run it again.";
       case DEADLINE_EXCEEDED -> "Mend its skew, or give it more executors or a later deadline.";
       case KILLED -> "The driver was deleted, evicted or sent a signal. Run it again.";
       case UNKNOWN -> "Read the end of the driver's log, and the events of its pod.";

@@ -24,6 +24,10 @@ public final class Figures {
     return String.format(Locale.ROOT, "%.1f", value);
   }
 
+  public static String hours(double hours) {
+    return String.format(Locale.ROOT, hours < 1 ? "%.3f" : "%,.1f", hours);
+  }
+
   /** A share from 0 to 1, as a percentage that never shows a little as nothing. */
   public static String percent(double share) {
     return share > 0 && share < 0.0005 ? "<0.1%" : ratio(share * 100).replace(".0", "") + "%";

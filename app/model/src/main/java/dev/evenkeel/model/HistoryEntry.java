@@ -26,6 +26,7 @@ public record HistoryEntry(
     @Nullable Long peakMemoryBytes,
     Cause.@Nullable Kind cause,
     @Nullable HotKey hotKey,
+    @Nullable String query,
     @Nullable String fix) {
 
   /** Which run it is. An empty fix is none. */
@@ -52,6 +53,7 @@ public record HistoryEntry(
         used.map(Usage::peakExecutorHeapBytes).filter(bytes -> bytes > 0).orElse(null),
         causes.isEmpty() ? null : causes.get(0).cause(),
         used.map(Usage::hotKey).orElse(null),
+        used.map(Usage::query).orElse(null),
         subject.fix().isEmpty() ? null : subject.fix());
   }
 

@@ -1,6 +1,9 @@
 package dev.evenkeel.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +33,35 @@ public record HotKey(
 
   /** For example "user_id 7 holds 40% of rows". A large share is rounded: it may be a sample's. */
   public String describe() {
-    String value = Figures.shorten(column + " " + key, 120);
+    String value = Figures.shorten(named(), 120);
     return share < 0.1 && pairShare > 0
         ? value + " makes " + percent(pairShare) + " of the pairs"
         : value + " holds " + percent(share) + " of rows";
+  }
+
+  /** A hash is of the whole key, and a part that holds a comma cannot be told from two. */
+  private String named() {
+    List<String> columns = PlanLabels.split(String.valueOf(column));
+    List<String> parts = List.of(String.valueOf(key).split(", ", -1));
+    return columns.size() > 1 && columns.size() == parts.size()
+        ? IntStream.range(0, parts.size())
+            .mapToObj(i -> columns.get(i) + "=" + parts.get(i))
+            .collect(Collectors.joining(", "))
+        : column + " " + key;
+  }
+
+  /** What is equal for the same value in two shuffles. */
+  public List<String> identity() {
+    return key == null ? List.of(String.valueOf(column)) : List.of(String.valueOf(column), key);
+  }
+
+  /** Its part of the rows or of a join's pairs, whichever is larger. */
+  public double weight() {
+    return Math.max(share, pairShare);
+  }
+
+  public HotKey hotter(HotKey other) {
+    return other.weight() > weight() ? other : this;
   }
 
   private static String percent(double part) {

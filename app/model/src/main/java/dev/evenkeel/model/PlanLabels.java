@@ -81,7 +81,7 @@ public final class PlanLabels {
         || (call.matches() && isColumn(call.group(2)));
   }
 
-  private static List<String> split(String key) {
+  static List<String> split(String key) {
     List<String> columns = new ArrayList<>();
     int depth = 0;
     int from = 0;

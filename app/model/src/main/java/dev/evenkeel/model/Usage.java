@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param applicationId Spark's; empty if Spark never started
  * @param coreHours of the driver and the executors, busy or not
+ * @param hotKey that of the first entry in the run's ranked list
+ * @param query that entry's costliest; null if it has no name
  * @param peakExecutorHeapBytes the fullest heap of any executor, garbage included
  */
 public record Usage(
@@ -15,4 +17,5 @@ public record Usage(
     long rowsWritten,
     double coreHours,
     long peakExecutorHeapBytes,
-    @Nullable HotKey hotKey) {}
+    @Nullable HotKey hotKey,
+    @Nullable String query) {}

@@ -1,6 +1,8 @@
 package dev.evenkeel.plugin;
 
+import dev.evenkeel.plugin.spark.PythonPath;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ public final class Agent {
   /** By name: the plugin's class needs Spark, and this JVM may be one without it. */
   private static final String PLUGIN = "dev.evenkeel.plugin.EvenkeelPlugin";
 
+  private static final Pattern PYSPARK_JOB = Pattern.compile("\\.py( |$)");
+
   private Agent() {}
 
   public static void premain(String unusedOptions) {
@@ -20,6 +24,9 @@ public final class Agent {
     properties.setProperty(
         Settings.DEFAULT_PLUGINS, System.getProperty(Settings.DEFAULT_PLUGINS, ""));
     System.setProperties(properties);
+    if (PYSPARK_JOB.matcher(System.getProperty("sun.java.command", "")).find()) {
+      PythonPath.extendForThisJvm();
+    }
   }
 
   /**

@@ -1,6 +1,9 @@
 package dev.evenkeel.plugin;
 
 import dev.evenkeel.plugin.spark.SparkLines;
+import dev.evenkeel.plugin.spark.Tab;
+import dev.evenkeel.plugin.ui.Notes;
+import dev.evenkeel.plugin.ui.RunTracker;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.SparkConf;
@@ -9,6 +12,7 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import org.apache.spark.api.plugin.SparkPlugin;
+import org.apache.spark.ui.SparkUI;
 import org.jspecify.annotations.Nullable;
 
 /** The class to name in {@code spark.plugins}. Only the driver needs its jar. */
@@ -67,6 +71,16 @@ public final class EvenkeelPlugin implements SparkPlugin {
           Settings.EXTENSIONS,
           Settings.with(conf.get(Settings.EXTENSIONS, ""), HotValuesExtension.class.getName()));
       conf.set(Settings.STATE, "on");
+      spark.addSparkListener(new QueryDescriber(spark, faults));
+      if (spark.ui().isDefined()) {
+        faults.attempt("add its tab to Spark's UI", () -> addTab(spark, spark.ui().get()));
+      }
+    }
+
+    private void addTab(SparkContext spark, SparkUI ui) {
+      RunTracker run = new RunTracker(new Notes(ui.store().store()));
+      spark.addSparkListener(new TabListener(run, faults));
+      Tab.attach(ui, base -> run.current(System.currentTimeMillis()).page(base));
     }
 
     @Override

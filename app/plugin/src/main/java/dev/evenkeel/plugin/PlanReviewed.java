@@ -52,4 +52,21 @@ public final class PlanReviewed implements SparkListenerEvent {
     event.fingerprint = Fingerprint.of(review.shuffle);
     return event;
   }
+
+  /** For the tab. */
+  String describe() {
+    if (tasks == 0) {
+      return (auto ? "It left the plan as it was" : "It is off, and would leave the plan as it is")
+          + ", because "
+          + text
+          + ".";
+    }
+    return auto
+        ? "It split the partition among " + tasks + " tasks. " + text
+        : "It is off. With "
+            + Settings.STRATEGY
+            + "=auto, it would split the partition among "
+            + tasks
+            + " tasks.";
+  }
 }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.internal.SQLConf;
 final class SampleReports {
   private final SparkContext spark;
   private final BitSet reported = new BitSet();
+  private final HotValueLog log = new HotValueLog();
 
   SampleReports(SparkContext spark) {
     this.spark = spark;
@@ -21,7 +22,10 @@ final class SampleReports {
 
   /** Reads the settings in the query's thread, where those of the job's own code are seen too. */
   ValuePolicy policy() {
-    SQLConf session = SQLConf.get();
+    return policy(spark, SQLConf.get());
+  }
+
+  static ValuePolicy policy(SparkContext spark, SQLConf session) {
     // Whoever started the job may have asked for hashes, and the job must not undo that.
     boolean asked =
         new ValuePolicy(spark.conf()::get).hashes()
@@ -41,7 +45,8 @@ final class SampleReports {
     post(shuffle, event);
   }
 
-  void found(FinishedShuffle shuffle, SearchResult found, ValuePolicy policy) {
+  /** Takes the call site of the query, which may be empty. */
+  void found(FinishedShuffle shuffle, SearchResult found, ValuePolicy policy, String callSite) {
     ShuffleSampled event = event(shuffle, policy);
     event.rows = found.rows;
     event.mixedPartitionRows = found.mixedPartitionRows;
@@ -53,6 +58,7 @@ final class SampleReports {
       value.pairShare = hot.pairShare;
       event.values.add(value);
     }
+    log.found(event, callSite);
     post(shuffle, event);
   }
 

@@ -10,6 +10,7 @@ import dev.evenkeel.plugin.shuffle.FinishedShuffle;
 import dev.evenkeel.plugin.shuffle.SampleJobs;
 import dev.evenkeel.plugin.shuffle.SampleOutcome;
 import dev.evenkeel.plugin.shuffle.SampleTask;
+import dev.evenkeel.plugin.spark.RunningQuery;
 import dev.evenkeel.plugin.waits.Cancelled;
 import dev.evenkeel.plugin.waits.Waits;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
@@ -36,6 +38,7 @@ final class Sampler {
   /** A shuffle is read soon after it is written, so only the latest results are needed. */
   private static final int MAX_RESULTS = 1000;
 
+  private static final int FREE_EVEN_CHECKS = 2;
   private static final long MIN_TEST_BYTES = 16 << 10;
   private static final long SHORT_WAIT_SECONDS = 5;
 
@@ -93,8 +96,8 @@ final class Sampler {
           });
   private final TimeBudget forAll = new TimeBudget(20_000, 0.02, System::nanoTime);
 
-  /** For shuffles that look even, and turn out to be. */
-  private final TimeBudget forEven = new TimeBudget(2_000, 0.005, System::nanoTime);
+  /** How many shuffles have looked even, and turned out to be. */
+  private final AtomicInteger evenChecks = new AtomicInteger();
 
   private final AtomicLong largestEvenBytes = new AtomicLong();
 
@@ -152,10 +155,10 @@ final class Sampler {
     return group.looksUneven() ? SHORT_WAIT_SECONDS : 0;
   }
 
-  /** Many small checks must not use up the time that a run's one large shuffle needs. */
+  /** Each check is a job in the user's list, and only a run's largest shuffles are worth one. */
   private boolean isWorthACheck(Group group) {
     return group.shuffles.stream().anyMatch(FinishedShuffle::mayHideAValue)
-        && (!forEven.isUsedUp() || group.bytes() > 2 * largestEvenBytes.get());
+        && (evenChecks.get() < FREE_EVEN_CHECKS || group.bytes() > 2 * largestEvenBytes.get());
   }
 
   /** The result fails only if the job is cancelled, and cancelling the result cancels the job. */
@@ -174,6 +177,7 @@ final class Sampler {
       group.shuffles.forEach(shuffle -> reports.unread(shuffle, unread, policy));
       return CompletableFuture.completedFuture(emptyList());
     }
+    String callSite = RunningQuery.callSite(spark);
     Future<List<String>> job = jobs.start(new SampleTask(group.shuffles, group.multiplies));
     CompletableFuture<List<SearchResult>> result = new CompletableFuture<>();
     CompletableFuture<?> unused = result.whenComplete((found, failure) -> job.cancel(true));
@@ -182,7 +186,7 @@ final class Sampler {
           try {
             faults.attempt(
                 "report a sample",
-                () -> result.complete(report(outcome(job), group, purpose, policy)));
+                () -> result.complete(report(outcome(job), group, purpose, policy, callSite)));
           } catch (Cancelled cancelled) {
             result.completeExceptionally(requireNonNull(cancelled.getCause()));
           }
@@ -215,14 +219,14 @@ final class Sampler {
   }
 
   private List<SearchResult> report(
-      SampleOutcome outcome, Group group, Purpose purpose, ValuePolicy policy) {
+      SampleOutcome outcome, Group group, Purpose purpose, ValuePolicy policy, String callSite) {
     boolean even = outcome.results.stream().allMatch(found -> found.values.isEmpty());
     // A sample that leads to a fix pays for itself.
     if (purpose == Purpose.NAME || (even && purpose == Purpose.FIX)) {
       forAll.spend(outcome.ms);
     }
     if (!group.looksUneven() && even) {
-      forEven.spend(outcome.ms);
+      evenChecks.incrementAndGet();
       largestEvenBytes.accumulateAndGet(group.bytes(), Math::max);
     }
     if (outcome.results.isEmpty()) {
@@ -230,7 +234,7 @@ final class Sampler {
       group.shuffles.forEach(shuffle -> reports.unread(shuffle, outcome.fault, policy));
     }
     for (int i = 0; i < outcome.results.size(); i++) {
-      reports.found(group.shuffles.get(i), outcome.results.get(i), policy);
+      reports.found(group.shuffles.get(i), outcome.results.get(i), policy, callSite);
     }
     return outcome.results;
   }

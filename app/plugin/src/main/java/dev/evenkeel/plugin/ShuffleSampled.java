@@ -1,7 +1,11 @@
 package dev.evenkeel.plugin;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,26 @@ public final class ShuffleSampled implements SparkListenerEvent {
 
   /** Of the query and the shuffle. It is the same in the next period's run. */
   public String fingerprint = "";
+
+  /** In the words of the reports, such as "brand=acme, line=city holds 40% of rows". */
+  String describe(Value value) {
+    String[] names = column.split(", ", -1);
+    String[] parts = String.valueOf(value.key).split(", ", -1);
+    String named =
+        names.length > 1 && names.length == parts.length && !column.matches("(?s).*\\([^)]*, .*")
+            ? IntStream.range(0, names.length)
+                .mapToObj(i -> names[i] + "=" + parts[i])
+                .collect(joining(", "))
+            : column + " " + value.key;
+    double share = (double) value.rows / (double) Math.max(1, rows);
+    return share < 0.1 && value.pairShare > 0
+        ? named + " makes " + percent(value.pairShare) + " of the pairs"
+        : named + " holds " + percent(share) + " of rows";
+  }
+
+  private static String percent(double share) {
+    return String.format(Locale.ROOT, share < 0.1 ? "%.1f%%" : "%.0f%%", 100 * share);
+  }
 
   public static final class Value {
     public @Nullable String key;

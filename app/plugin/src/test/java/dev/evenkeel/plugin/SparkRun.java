@@ -19,7 +19,9 @@ import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.sql.SparkSession;
 
 /** A finished Spark application with the plugin: its event log, and what the plugin logged. */
-record SparkRun(Analysis analysis, String eventLog, List<String> warnings) {
+record SparkRun(Analysis analysis, String eventLog, List<String> logged) {
+  private static final String VALUE = "Evenkeel: ";
+
   /** Each setting is {@code KEY=VALUE}. */
   static SparkRun of(Path dir, Consumer<SparkSession> job, String... settings) throws IOException {
     Path events = Files.createTempDirectory(dir, "events");
@@ -58,6 +60,14 @@ record SparkRun(Analysis analysis, String eventLog, List<String> warnings) {
           Files.readString(log, UTF_8),
           logged.toString().lines().toList());
     }
+  }
+
+  List<String> warnings() {
+    return logged.stream().filter(line -> !line.startsWith(VALUE)).toList();
+  }
+
+  List<String> valueLines() {
+    return logged.stream().filter(line -> line.startsWith(VALUE)).toList();
   }
 
   /** Each stage's hot values, as {@code column=value}. */

@@ -34,6 +34,9 @@ public record Analysis(
     Application application, List<String> gaps, List<String> notes, OutsideEvidence outside) {
   private static final byte[] ZIP_MAGIC = {'P', 'K', 3, 4};
 
+  private static final String NO_END =
+      "the log has no end: the application is still running, was killed, or its log is cut off";
+
   /** Past this many, the stages that lost least time count only in the totals. */
   public static final int MAX_STAGES = 20_000;
 
@@ -85,7 +88,7 @@ public record Analysis(
     }
     Application application = tracker.snapshot();
     List<String> gaps = new ArrayList<>(of(application).gaps);
-    if (log.hasGaps()) {
+    if (log.hasGaps() && application.startMs() > 0) {
       gaps.add("parts of the rolling log are missing or compacted");
     }
     if (reader.damaged() > 0) {
@@ -99,12 +102,10 @@ public record Analysis(
   public static Analysis of(Application application) {
     List<String> gaps = new ArrayList<>();
     if (application.startMs() == 0) {
-      gaps.add("the log has no start");
+      gaps.add("the first parts of the log are missing");
     }
     if (application.state() == RunState.RUNNING) {
-      gaps.add(
-          "the log has no end: the application is still running, was killed, or its log is cut"
-              + " off");
+      gaps.add(NO_END);
     }
     gaps.addAll(application.incidents().lostEvents());
     return new Analysis(application, gaps, List.of(), OutsideEvidence.NONE);
@@ -136,6 +137,10 @@ public record Analysis(
       state = exitCode == 0 && !cutShort ? RunState.SUCCEEDED : RunState.FAILED;
     }
     return new Analysis(application.withState(state), gaps, notes, evidence);
+  }
+
+  public boolean lacksOnlyItsEnd() {
+    return gaps.equals(List.of(NO_END));
   }
 
   /** By the time that a fix could recover. */

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Why runs failed, from their logs and from outside them. ci/advice has real failures. */
 class CausesTest {
@@ -91,7 +92,7 @@ class CausesTest {
       log.failed(2, ABORTED + "java.lang.OutOfMemoryError: Java heap space").end(2);
       Cause cause = log.analyze(dir).causes().get(0);
 
-      assertThat(cause.fixes().get(0).text()).contains(rows == 10 ? "twice the heap" : "One value");
+      assertThat(cause.fixes().get(0).text()).contains(rows == 10 ? "twice the heap" : "One key");
       assertThat(flags(cause)).isEqualTo("executor.memory=2g");
     }
   }
@@ -161,11 +162,10 @@ class CausesTest {
       Analysis run = log.analyze(dir);
 
       assertThat(run.application().state()).isEqualTo(RunState.FAILED);
-      assertThat(run.causes().get(0).cause()).isEqualTo(Cause.Kind.UNKNOWN);
+      assertThat(run.causes().get(0).cause()).isEqualTo(Cause.Kind.KILLED);
       assertThat(run.with(OutsideEvidence.builder().driverExited(143, "Error").build()).causes())
           .extracting(Cause::evidence)
-          .containsExactly(
-              "The driver was stopped from outside while job 0 was running by signal 15.");
+          .containsExactly("The driver was stopped from outside in stage 0, by signal 15.");
     }
   }
 
@@ -176,7 +176,68 @@ class CausesTest {
 
     assertThat(log.end(9).failed(9, SHUT_DOWN).analyze(dir).causes())
         .extracting(Cause::cause)
-        .containsExactly(Cause.Kind.UNKNOWN, Cause.Kind.JOB_ERROR);
+        .containsExactly(Cause.Kind.KILLED, Cause.Kind.JOB_ERROR);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {8.9, 9.1})
+  void anInterruptionAroundTheEndIsTheStopItself(double at) {
+    String interrupted = "java.lang.InterruptedException";
+    Timeline log =
+        new Timeline()
+            .executor(0, "1", 4)
+            .query(0, 0, "{}", "'description':'price orders'")
+            .stage(0, 0, 4)
+            .task(0, 0, at, 1, 0, exception(interrupted, "sleep interrupted"))
+            .queryEnd(at, 0, interrupted)
+            .end(9)
+            .failed(9.2, SHUT_DOWN);
+    Analysis run = log.analyze(dir);
+
+    assertThat(run.with(OutsideEvidence.builder().driverExited(143, "Error").build()).causes())
+        .extracting(Cause::evidence)
+        .containsExactly(
+            "The driver was stopped from outside in stage 0, in price orders, by signal 15.");
+    assertThat(run.causes()).extracting(Cause::cause).containsExactly(Cause.Kind.KILLED);
+  }
+
+  @Test
+  void aResultThatTheDriverCannotFetchForABroadcastNeedsALowerThreshold() {
+    Timeline log =
+        new Timeline("spark.sql.autoBroadcastJoinThreshold=4g", "spark.driver.memory=1g")
+            .executor(0, "1", 4)
+            .describedAs("broadcast exchange (runId 1)")
+            .stage(0, 0, 4)
+            .task(0, 0, 1, -1, 0, "{'Reason':'TaskResultLost'}")
+            .failed(1, ABORTED + "TaskResultLost (result lost from block manager)")
+            .end(2);
+
+    assertThat(log.analyze(dir).causes())
+        .singleElement()
+        .satisfies(
+            cause -> {
+              assertThat(cause.cause()).isEqualTo(Cause.Kind.BROADCAST_TOO_LARGE);
+              assertThat(flags(cause)).isEqualTo("sql.autoBroadcastJoinThreshold=10m");
+              assertThat(cause.fixes().get(1).text()).contains("spark.driver.memory", "It had 1g");
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          TaskResultLost (result lost from block manager) | DRIVER_OUT_OF_MEMORY
+          org.apache.spark.SparkException: [INTERNAL_ERROR] Undefined error message parameter | SPARK_ERROR
+          org.apache.spark.rpc.RpcTimeoutException: Futures timed out after [120 seconds] | SPARK_ERROR
+          org.apache.spark.SparkException: Python worker failed to connect back. | SPARK_ERROR
+          java.io.IOException: org.apache.spark.SparkException: Failed to get broadcast_5_piece0 of broadcast_5 | SPARK_ERROR
+          java.lang.InterruptedException: the job interrupted its own thread | JOB_ERROR
+          """)
+  void aFailureOfSparksOwnIsNotTheJobsError(String error, Cause.Kind cause) {
+    assertThat(started().failed(1, ABORTED + error).end(2).analyze(dir).causes())
+        .extracting(Cause::cause)
+        .containsExactly(cause);
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.evenkeel.model.Severity;
 import dev.evenkeel.model.SkewedStage;
 import dev.evenkeel.skew.advice.Finding;
 import dev.evenkeel.skew.advice.Restarts;
+import dev.evenkeel.skew.queries.Query;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.CoreUse;
 import dev.evenkeel.skew.stages.Load;
@@ -63,6 +64,60 @@ class FindingsTest {
             skewed(new Timeline().executor(0, "1", 4)).end(run).analyze(dir, thresholds).findings())
         .extracting(Finding::recoverableMs, found -> found.stage().timeLostMs(), Finding::severity)
         .containsExactly(tuple(300_000L, 400_000L, severity));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, DATA_SKEW, Salt it", "2, STRAGGLER, many rows on both sides"})
+  void aSlowTaskOfAnRddsJoinHasMoreDataIfItsExecutorIsSound(
+      String executor, Verdict verdict, String advice) {
+    Finding finding =
+        new Timeline()
+            .executor(0, "1", 8)
+            .stage(0, 0, 8)
+            .tasks(8, 0, 1, 0)
+            .done(1)
+            .joiningRdds()
+            .stage(1, 1, 8)
+            .tasks(7, 1, 1, 1000)
+            .executor(0, executor, 8)
+            .tasks(1, 1, 90, 1000)
+            .done(91)
+            .end(92)
+            .analyze(dir)
+            .findings()
+            .get(0);
+
+    assertThat(finding.stage().verdict()).isEqualTo(verdict);
+    assertThat(finding.fixes().get(0).text()).contains(advice);
+  }
+
+  @Test
+  void aBroadcastJoinThatMultipliesRowsNeedsItsStreamedSideSpread() {
+    String plan =
+        "{'nodeName':'BroadcastHashJoin','metrics':[{'name':'number of output"
+            + " rows','accumulatorId':1}],'children':[{'nodeName':'Scan parquet'}]}";
+    Finding finding =
+        new Timeline()
+            .executor(0, "1", 8)
+            .query(0, 0, plan)
+            .scope("Scan parquet")
+            .stage(0, 0, 8)
+            .tasks(7, 0, 1, 1000)
+            .task(7, 0, 30, 1000, 900_000, Timeline.SUCCESS)
+            .done(30)
+            .end(31)
+            .fromFiles()
+            .analyze(dir)
+            .findings()
+            .get(0);
+
+    assertThat(finding.fixes())
+        .singleElement()
+        .satisfies(
+            fix ->
+                assertThat(fix.text() + fix.code())
+                    .contains("streamed side", "repartition(32)")
+                    .doesNotContain("salt"));
   }
 
   @Test
@@ -271,6 +326,7 @@ class FindingsTest {
             new StageId(0, 0),
             "join",
             "",
+            Query.UNKNOWN,
             "",
             RunState.RUNNING,
             "",
@@ -279,6 +335,7 @@ class FindingsTest {
             new Work(3, 12_000, 3000, 0, 3000, 0, 0, 0),
             new Stage.Mishaps(0, 0, 0, 0, 0, null),
             spread,
+            spread.slowest(),
             new CoreUse(start, start + 100_000, 112_000, 0),
             Verdict.DATA_SKEW,
             null,

@@ -63,8 +63,8 @@ class RealLogsTest {
   @Test
   void smallerSplitsAreNotAdvisedWhereMostSplitsAreEmpty() {
     assertThat(analyze("attempt_1_eventlog.zstd").findings().get(0).fixes())
-        .singleElement()
-        .satisfies(fix -> assertThat(fix.text()).contains("row group"));
+        .allMatch(fix -> fix.conf().isEmpty())
+        .anyMatch(fix -> fix.text().contains("row group"));
   }
 
   private static Analysis analyze(String log) {

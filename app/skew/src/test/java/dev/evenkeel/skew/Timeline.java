@@ -21,6 +21,7 @@ final class Timeline {
   private final List<Event> events = new ArrayList<>();
   private String executor = "1";
   private String properties = "{}";
+  private String rdd = "";
   private int stage;
   private int planned;
   private int index;
@@ -57,13 +58,44 @@ final class Timeline {
 
   /** Starts a query, to which the jobs and stages that follow belong. */
   Timeline query(double at, int id, String plan) {
+    return query(at, id, plan, "'description':''");
+  }
+
+  /** One of the plugin's events. A stage reads the shuffle of the RDD that has its own id. */
+  Timeline plugin(double at, String type, String fields) {
+    return raw(at, "dev.evenkeel.plugin." + type, fields);
+  }
+
+  Timeline query(double at, int id, String plan, String fields) {
     properties = "{'spark.sql.execution.id':'" + id + "'}";
-    return raw(at, SQL + "ExecutionStart", "'executionId':" + id + ",'sparkPlanInfo':" + plan);
+    return raw(
+        at,
+        SQL + "ExecutionStart",
+        "'executionId':" + id + "," + fields + ",'sparkPlanInfo':" + plan);
   }
 
   Timeline queryEnd(double at, int id, String error) {
     return raw(
         at, SQL + "ExecutionEnd", "'executionId':" + id + ",'errorMessage':" + quoted(error));
+  }
+
+  /** The stages that follow read the shuffle of a join of RDDs. */
+  Timeline joiningRdds() {
+    scope("join");
+    rdd += ",'Name':'CoGroupedRDD'";
+    return this;
+  }
+
+  /** The jobs that follow have this description, and belong to no query. */
+  Timeline describedAs(String description) {
+    properties = "{'spark.job.description':'" + description + "'}";
+    return this;
+  }
+
+  /** The stages that follow run this step of their plan. */
+  Timeline scope(String name) {
+    rdd = ",'Scope':'{\\'name\\':\\'" + name + "\\'}'";
+    return this;
   }
 
   /** Starts a job and its one stage, both of this id. */
@@ -72,8 +104,8 @@ final class Timeline {
     planned = tasks;
     index = 0;
     String info =
-        "{'Stage ID':%s,'Number of Tasks':%s,'Submission Time':%s,'Parent IDs':[%s]}"
-            .formatted(id, tasks, ms(at), id - 1);
+        "{'Stage ID':%s,'Number of Tasks':%s,'Submission Time':%s,'Parent IDs':[%s],'RDD Info':[{'Parent IDs':[%s]%s}]}"
+            .formatted(id, tasks, ms(at), id - 1, id, rdd);
     event(
         at,
         "JobStart",

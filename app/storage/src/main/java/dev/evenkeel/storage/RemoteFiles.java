@@ -14,7 +14,6 @@ import org.apache.hadoop.fs.RemoteIterator;
 
 /** Copies files from S3 to this machine, for commands that start no Spark. */
 public final class RemoteFiles {
-  private static final int MAX_FILES = 20_000;
 
   private final Location place;
 
@@ -28,7 +27,7 @@ public final class RemoteFiles {
    *
    * @return the stand-in for the file or folder itself, in {@code parent}
    */
-  public Path list(Path parent, int maxDepth) {
+  public Path list(Path parent, int maxDepth, int maxFiles) {
     try {
       if (place.status().isEmpty()) {
         throw Failure.input(place + " does not exist. Check the path.");
@@ -36,11 +35,11 @@ public final class RemoteFiles {
       Path top = parent.resolve(place.name());
       RemoteIterator<LocatedFileStatus> files = place.fs().listFiles(place.path(), true);
       for (int count = 0; files.hasNext(); count++) {
-        if (count == MAX_FILES) {
+        if (count == maxFiles) {
           throw Failure.input(
               place
                   + " holds over "
-                  + Figures.count(MAX_FILES, "file")
+                  + Figures.count(maxFiles, "file")
                   + ". Name the one that you mean, or its own folder.");
         }
         FileStatus file = files.next();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.evenkeel.model.Failure;
 import dev.evenkeel.plugin.Agent;
+import dev.evenkeel.plugin.spark.PythonPath;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -12,10 +13,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A call of the user's own spark-submit. Its arguments stay as they are. */
+/**
+ * A call of the user's own spark-submit, or of a program that makes one. Its arguments stay as they
+ * are.
+ */
 public final class SparkSubmit {
   /** Options for the JVM of spark-submit, which in client mode is the driver's. */
   private static final String JVM_OPTIONS = "SPARK_SUBMIT_OPTS";
@@ -26,26 +31,51 @@ public final class SparkSubmit {
   private final Map<String, String> environment;
   private final List<String> command = new ArrayList<>();
 
+  /** Whether Python may start before the JVM, whose agent would otherwise extend its path. */
+  private final boolean startsPython;
+
   /** Refuses a call that it cannot serve, before anything has started. */
   public SparkSubmit(List<String> arguments, Map<String, String> environment) {
     this.environment = environment;
-    Path program = find();
-    new SubmitArguments(arguments, confFolder(program)).requireLocalDriver(environment);
-    command.add(program.toString());
-    command.addAll(arguments);
+    Optional<Path> other = otherProgram(arguments.get(0));
+    startsPython = other.isPresent();
+    if (other.isPresent()) {
+      command.add(other.get().toString());
+      command.addAll(arguments.subList(1, arguments.size()));
+    } else {
+      Path program = find();
+      new SubmitArguments(arguments, confFolder(program)).requireLocalDriver(environment);
+      command.add(program.toString());
+      command.addAll(arguments);
+    }
+  }
+
+  /** One that starts Spark by itself, as dbt and python do. An application has a file's ending. */
+  private Optional<Path> otherProgram(String first) {
+    if (first.matches("-.*|(?i).*\\.(py|jar|r|zip)|.*:.*")) {
+      return Optional.empty();
+    }
+    return executable(first.contains("/") ? Stream.of(Path.of(first)) : onPath(first));
+  }
+
+  private Stream<Path> onPath(String name) {
+    return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, name));
+  }
+
+  private static Optional<Path> executable(Stream<Path> files) {
+    return files
+        .map(Path::toAbsolutePath)
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst();
   }
 
   private Path find() {
     String home = environment.getOrDefault("SPARK_HOME", "");
-    Stream<Path> folders =
-        home.isEmpty()
-            ? Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator))
-                .map(Path::of)
-            : Stream.of(Path.of(home, "bin"));
-    return folders
-        .map(folder -> folder.resolve("spark-submit").toAbsolutePath())
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst()
+    return executable(
+            home.isEmpty()
+                ? onPath("spark-submit")
+                : Stream.of(Path.of(home, "bin", "spark-submit")))
         .orElseThrow(
             () ->
                 Failure.call(
@@ -79,6 +109,9 @@ public final class SparkSubmit {
     ProcessBuilder process = new ProcessBuilder(command);
     Map<String, String> variables = process.environment();
     variables.put(JVM_OPTIONS, (environment.getOrDefault(JVM_OPTIONS, "") + " " + added).strip());
+    if (startsPython) {
+      variables.put(PythonPath.VARIABLE, PythonPath.after(environment.get(PythonPath.VARIABLE)));
+    }
     String locale = variables.remove(USERS_LOCALE);
     if (locale != null) {
       variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);

@@ -112,7 +112,8 @@ public final class ArchivedHistory {
                 * (double) durationMs
                 / (double) Duration.ofHours(1).toMillis(),
             0,
-            hotKey.isObject() ? Json.read(hotKey.toString(), HotKey.class) : null);
+            hotKey.isObject() ? Json.read(hotKey.toString(), HotKey.class) : null,
+            null);
     return HistoryEntry.of(
         new HistoryEntry.Subject(
             run,

@@ -54,12 +54,7 @@ public final class HistoryPage {
                             HistoryEntry::inputBytes,
                             bytes -> Figures.bytes(Math.round(bytes)),
                             null),
-                        chart(
-                            "Core-hours",
-                            series,
-                            HistoryEntry::coreHours,
-                            HistoryReport::hours,
-                            null),
+                        chart("Core-hours", series, HistoryEntry::coreHours, Figures::hours, null),
                         chart(
                             "Peak memory of an executor",
                             series,

@@ -24,6 +24,7 @@ public record HistoryReport(String name, List<HistoryEntry> runs, Trend trend) {
           "Peak memory",
           "Cause",
           "Hot value",
+          "Query",
           "Fix");
 
   /** Takes the entries oldest first. The trend rests on all of them, however few are shown. */
@@ -39,7 +40,7 @@ public record HistoryReport(String name, List<HistoryEntry> runs, Trend trend) {
 
   public String table() {
     TextTable table =
-        new TextTable("lllrrrrlll")
+        new TextTable("lllrrrrllll")
             .row(
                 HEADINGS.stream()
                     .map(heading -> heading.toUpperCase(Locale.ROOT))
@@ -55,15 +56,12 @@ public record HistoryReport(String name, List<HistoryEntry> runs, Trend trend) {
         entry.state(),
         cell(entry.durationMs(), Figures::millis),
         cell(entry.inputBytes(), Figures::bytes),
-        cell(entry.coreHours(), HistoryReport::hours),
+        cell(entry.coreHours(), Figures::hours),
         cell(entry.peakMemoryBytes(), Figures::bytes),
         cell(entry.cause(), Object::toString),
         cell(entry.hotKey(), HotKey::describe),
+        cell(entry.query(), query -> query),
         cell(entry.fix(), fix -> fix));
-  }
-
-  static String hours(double coreHours) {
-    return String.format(Locale.ROOT, coreHours < 1 ? "%.3f" : "%,.1f", coreHours);
   }
 
   private static <T> String cell(@Nullable T value, Function<T, String> format) {

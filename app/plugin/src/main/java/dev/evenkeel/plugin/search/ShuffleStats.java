@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
 public final class ShuffleStats implements Serializable {
   private static final long serialVersionUID = 1;
 
+  /** Among a few thousand partitions, none strays further from the mean. */
+  private static final double DEVIATIONS = 5;
+
   final long[] partitionBytes;
   final int mappers;
 
@@ -38,6 +41,13 @@ public final class ShuffleStats implements Serializable {
         .boxed()
         .sorted(Comparator.comparingLong(partition -> partitionBytes[partition]))
         .collect(Collectors.toList());
+  }
+
+  /** How many times the median the largest partition may be if each row falls anywhere. */
+  public double mostByChance() {
+    return rows == 0
+        ? 1
+        : 1 + DEVIATIONS / Math.sqrt((double) rows / (double) Math.max(1, bySize().size()));
   }
 
   /** Whether a partition is this many times the median, or is the only one with rows. */

@@ -57,7 +57,10 @@ public final class FinishedShuffle {
                 : written.rowCount().get().longValue(),
             rowBytes,
             sizes.bytesByPartitionId().length > exactUpTo);
-    uneven = rowBytes >= MIN_BYTES && stats.hasPartitionOver(UNEVEN);
+    uneven =
+        rowBytes >= MIN_BYTES
+            && !aggregate.shrinksEachKey(key.size())
+            && stats.hasPartitionOver(Math.max(UNEVEN, stats.mostByChance()));
   }
 
   /** The inputs of a stage that is about to start. */

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.shuffle;
 
+import dev.evenkeel.plugin.waits.Waits;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -17,16 +18,15 @@ import scala.reflect.ClassTag$;
  * the scheduler knows, so it can never cause a stage of the user's to run again.
  */
 public final class SampleJobs {
-  /** The property by which an analysis knows these jobs, and leaves them out. */
-  private static final String MARK = "spark.evenkeel.sample";
+  private static final String DESCRIPTION = "spark.job.description";
 
   /**
-   * The query's settings and pool, and its group and tags, so that cancelling it cancels the
+   * The query's id, line, settings and pool. With its group and tags, cancelling it cancels the
    * sample.
    */
   private static final Pattern OF_QUERY =
       Pattern.compile(
-          "spark\\.sql\\.(?!execution\\.(root\\.)?id$).*|spark\\.scheduler\\.pool|__fetch_.*"
+          "spark\\.sql\\..*|callSite\\..*|spark\\.scheduler\\.pool|__fetch_.*"
               + "|spark\\.jobGroup\\.id|spark\\.job\\.(tags|interruptOnCancel)");
 
   private final SparkContext spark;
@@ -68,8 +68,10 @@ public final class SampleJobs {
         own.setProperty(name, ofQuery.getProperty(name));
       }
     }
-    own.setProperty(MARK, "true");
-    own.setProperty("spark.job.description", "Evenkeel looks for hot values");
+    own.setProperty(Waits.SAMPLE, "true");
+    String query = ofQuery.getProperty(DESCRIPTION);
+    own.setProperty(
+        DESCRIPTION, "Evenkeel looks for hot values" + (query == null ? "" : " in: " + query));
     return own;
   }
 }

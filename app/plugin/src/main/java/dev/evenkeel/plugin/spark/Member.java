@@ -52,10 +52,25 @@ final class Member {
             .min(Comparator.comparingInt(Constructor::getParameterCount))
             .map(Member::new)
             .orElseThrow(() -> new NoSuchMethodError("new " + type.getName()));
-    for (int i = parameters.length; i < member.callable.getParameterCount(); i++) {
-      member.defaults.add(method(type, "apply$default$" + (i + 1)));
+    return member.withDefaults(type, "apply", parameters.length);
+  }
+
+  /** The static method whose parameters begin with these. */
+  static Member function(Class<?> owner, String name, Class<?>... parameters) {
+    return Stream.of(owner.getMethods())
+        .filter(one -> one.getName().equals(name) && one.getParameterCount() >= parameters.length)
+        .filter(one -> takes(one, parameters))
+        .findFirst()
+        .map(Member::new)
+        .orElseThrow(() -> new NoSuchMethodError(owner.getName() + "." + name))
+        .withDefaults(owner, name, parameters.length);
+  }
+
+  private Member withDefaults(Class<?> owner, String name, int passed) {
+    for (int i = passed; i < callable.getParameterCount(); i++) {
+      defaults.add(method(owner, name + "$default$" + (i + 1)));
     }
-    return member;
+    return this;
   }
 
   private static Object module(String name) {
@@ -110,7 +125,7 @@ final class Member {
     return list;
   }
 
-  private static Object seq(List<?> items) {
+  static Object seq(List<?> items) {
     Object list = NIL;
     for (int i = items.size() - 1; i >= 0; i--) {
       list = PREPEND.on(list, items.get(i));

@@ -4,6 +4,7 @@ import static java.util.Collections.singletonList;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.spark.SparkContext;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan of the query that this thread runs, from its root down to one finished shuffle. */
 public final class RunningQuery {
+  public static final String CALL_SITE = "callSite.short";
+
   /** Empty if the shuffle belongs to a cache, a subquery or an RDD, and not to the query itself. */
   private final List<SparkPlan> path = new ArrayList<>();
 
@@ -34,6 +37,11 @@ public final class RunningQuery {
   /** Null outside any SQL execution. */
   public static @Nullable String id(SparkContext spark) {
     return spark.getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+  }
+
+  /** Such as {@code count at job.py:12}; empty unless the job or PySpark has set it. */
+  public static String callSite(SparkContext spark) {
+    return Objects.toString(spark.getLocalProperty(CALL_SITE), "");
   }
 
   public static @Nullable String id(Properties ofJob) {

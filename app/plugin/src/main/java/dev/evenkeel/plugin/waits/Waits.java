@@ -32,6 +32,9 @@ import org.apache.spark.sql.execution.SparkPlan;
  * is cancelled, which Spark cannot notice while its thread is here.
  */
 public final class Waits extends SparkListener {
+  /** The property that marks a job which samples a shuffle. An analysis leaves these out. */
+  public static final String SAMPLE = "spark.evenkeel.sample";
+
   /** The property that marks a job which measures hot rows. */
   private static final String MEASURE = "spark.evenkeel.measure";
 
@@ -56,7 +59,9 @@ public final class Waits extends SparkListener {
   @Override
   public void onJobStart(SparkListenerJobStart job) {
     String query = job.properties() == null ? null : RunningQuery.id(job.properties());
-    if (query != null && job.properties().getProperty(MEASURE) == null) {
+    if (query != null
+        && job.properties().getProperty(MEASURE) == null
+        && job.properties().getProperty(SAMPLE) == null) {
       queryOfJob.put(job.jobId(), query);
     }
   }

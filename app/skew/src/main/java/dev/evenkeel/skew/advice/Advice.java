@@ -1,13 +1,16 @@
 package dev.evenkeel.skew.advice;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.Strategy;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.queries.Query;
 import dev.evenkeel.skew.stages.PlanReview;
+import dev.evenkeel.skew.stages.Sampling;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Suspect;
 import dev.evenkeel.skew.stages.Task;
@@ -27,14 +30,17 @@ public final class Advice {
     return switch (stage.verdict()) {
       case DATA_SKEW -> forHotTask(stage, stage.spread().suspect());
       case STRAGGLER -> straggler(stage);
-      case SERIAL ->
-          withAuto(
-              stage,
-              kindOf(stage) == Operator.Kind.WINDOW
-                  ? either(WindowAdvice.keepingTheMeaning(stage), serial(kindOf(stage)))
-                  : List.of(serial(kindOf(stage))));
+      case SERIAL -> withAuto(stage, serial(stage));
       case OK -> List.of();
     };
+  }
+
+  /** One value that fills the only task would also fill one of many. */
+  private static List<Fix> serial(Stage stage) {
+    return stage.hotKey().filter(key -> key.share() > 0.5).isPresent()
+        ? byOperator(stage, stage.spread().suspect())
+        : SerialAdvice.of(
+            stage, requireNonNullElse(stage.operator(), Operator.named("Exchange", kindOf(stage))));
   }
 
   private static Operator.Kind kindOf(Stage stage) {
@@ -66,7 +72,11 @@ public final class Advice {
     CodeChange code = new CodeChange(stage);
     Operator.Kind kind = kindOf(stage);
     String key = stage.shuffleKeys().isEmpty() ? "the key" : String.join(", ", stage.shuffleKeys());
-    if (hot.rowsMade() > 0) {
+    if (stage.sampling().origin() == Sampling.Origin.RDD
+        && kind == Operator.Kind.SHUFFLE
+        && !stage.operatorName().contains("Exchange")) {
+      return RddAdvice.forHotKey(stage);
+    } else if (hot.rowsMade() > 0) {
       return JoinAdvice.forMultipliedRows(stage, key);
     }
     return switch (kind) {
@@ -76,34 +86,24 @@ public final class Advice {
       case WINDOW -> WindowAdvice.forHotKey(stage, key);
       case GROUPED_FUNCTION ->
           either(
-              code.leaveOut("function"),
               Fix.of(
                       "The function gets all rows of one value of "
                           + key
-                          + " at once. Group by a finer key and merge the results, or use a"
-                          + " built-in aggregate.")
-                  .withCode(code.finerGroups()));
+                          + " at once. This changes the result, unless the function's results for"
+                          + " the parts of a group can be merged: group by a finer key, and merge"
+                          + " them.")
+                  .withCode(code.finerGroups()),
+              code.leaveOut("function"));
       case AGGREGATE ->
           either(
-              code.leaveOut("aggregate"),
               Fix.of(
                   "Partial aggregation did not shrink one value of "
                       + key
                       + ", as happens with lists, exact percentiles and distinct counts. Aggregate"
-                      + " in two steps, first by the key and a salt, or use an approximate"
-                      + " function."));
-      case WRITE ->
-          List.of(
-              Fix.of(
-                  stage.operator() != null && stage.operator().split()
-                      ? "Spark already splits the partitions of this write. Partition the output by"
-                          + " a finer key than "
-                          + key
-                          + "."
-                      : "One value of "
-                          + key
-                          + " is written by one task. Use the REBALANCE hint (Spark 3.2 and later)"
-                          + " in place of repartition: it splits a large partition."));
+                      + " in two steps, first by the key and a salt. If the result need not be"
+                      + " exact, use an approximate function."),
+              code.leaveOut("aggregate"));
+      case WRITE -> WriteAdvice.forHotTask(stage, hot.task(), key);
       case SORT ->
           List.of(
               Fix.of(
@@ -111,18 +111,23 @@ public final class Advice {
                       + key
                       + " fall in one range of the sort. Add a second, well-spread sort column."));
       case SHUFFLE ->
-          List.of(
-              Fix.of(
-                  "One value of "
-                      + key
-                      + " fills a partition. Shuffle by more columns, or combine rows before the"
-                      + " shuffle (reduceByKey, not groupByKey)."));
-      case SCAN -> scan(stage, hot.task());
+          stage.query().write() == Query.Write.DELTA_MERGE
+                  && stage.description().contains("Rewriting")
+              ? WriteAdvice.forHotTask(stage, hot.task(), key)
+              : List.of(
+                  Fix.of(
+                      "One value of "
+                          + key
+                          + " fills a partition. If no later step needs its rows in one task, use"
+                          + " the REBALANCE hint in place of "
+                          + code.repartitionByKey()
+                          + ", or shuffle by more columns."));
+      case SCAN -> SourceAdvice.forHotTask(stage, hot.task());
     };
   }
 
-  private static List<Fix> either(Optional<Fix> first, Fix second) {
-    return Stream.concat(first.stream(), Stream.of(second)).toList();
+  private static List<Fix> either(Fix first, Optional<Fix> second) {
+    return Stream.concat(Stream.of(first), second.stream()).toList();
   }
 
   /** The fix for an aggregate that ran out of memory before its rows were shuffled. */
@@ -130,30 +135,8 @@ public final class Advice {
     return Fix.of(
         "Lists, sets and exact percentiles keep all rows of a group in memory. Look for a hot value"
             + (aggregate.keys().isEmpty() ? "" : " of " + String.join(", ", aggregate.keys()))
-            + " and leave it out, group by a finer key, or use an approximate function.");
-  }
-
-  private static List<Fix> scan(Stage stage, Task hot) {
-    List<Fix> fixes = new ArrayList<>();
-    long splitMb = Math.max(4, hot.bytes() / 4 / MB);
-    long current = stage.settings().amount(Setting.MAX_PARTITION_BYTES, 128 * MB);
-    // Smaller splits cannot help if most are empty already, or if one task read past its split.
-    if (stage.operator() != null
-        && stage.spread().typical().rows() > 0
-        && splitMb * MB < hot.bytes()
-        && hot.bytes() <= current) {
-      fixes.add(
-          Fix.of(
-              "Read the input in smaller pieces.",
-              Setting.MAX_PARTITION_BYTES.key(),
-              splitMb + "m"));
-    }
-    fixes.add(
-        Fix.of(
-            "One task reads far more input than the others. A gzip file or a single Parquet row"
-                + " group cannot be split: rewrite it in smaller ones, or repartition right after"
-                + " reading."));
-    return fixes;
+            + ". If the result may change, leave it out, group by a finer key, or use an"
+            + " approximate function.");
   }
 
   private static List<Fix> straggler(Stage stage) {
@@ -176,6 +159,9 @@ public final class Advice {
                   + " for shuffle data. Check the network and disks of the executors that it read"
                   + " from."));
     }
+    if (fixes.isEmpty() && stage.joinsRdds()) {
+      fixes.add(RddAdvice.forSlowJoin(stage));
+    }
     if (!stage.settings().isOn(Setting.SPECULATION) && !stage.settings().isLocal()) {
       fixes.add(
           Fix.of(
@@ -195,18 +181,5 @@ public final class Advice {
                 + "). If it is slow wherever it runs, look for a costly row: a huge value, a slow"
                 + " function or a join that multiplies it."));
     return fixes;
-  }
-
-  private static Fix serial(Operator.Kind kind) {
-    return Fix.of(
-        switch (kind) {
-          case WINDOW -> "A window without PARTITION BY runs in one task. Give it a partition key.";
-          case SCAN ->
-              "The input is one piece, or coalesce(1) made it one. Split a gzip file or a single"
-                  + " row group, or repartition right after reading.";
-          default ->
-              "All rows go through one partition. Remove coalesce(1), repartition(1) or a global"
-                  + " limit, or shuffle by a key with more values.";
-        });
   }
 }

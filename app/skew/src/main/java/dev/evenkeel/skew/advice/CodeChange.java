@@ -5,21 +5,18 @@ import dev.evenkeel.model.HotKey;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
 import dev.evenkeel.skew.stages.Stage;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Changes to a job's own code, in its columns and its language. {@code df} is the step's input. */
 final class CodeChange {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z_]\\w*");
 
-  /** A window's last list is its order. */
-  private static final Pattern ORDER = Pattern.compile("\\[(\\w+ (?:ASC|DESC) NULLS [^\\[\\]]*)]");
+  private static final int MIN_PIECES = 16;
+  private static final int PIECES_PER_CORE = 4;
 
   private static final Pattern FUNCTION = Pattern.compile("InPandas \\[[^\\[\\]]*], (\\w+)\\(");
 
@@ -40,14 +37,50 @@ final class CodeChange {
     this.stage = stage;
     Operator operator = stage.operator();
     detail = operator == null ? "" : operator.detail();
-    if (stage.settings().values().containsKey(Setting.PYSPARK_DEFAULT)) {
-      language = Language.PYTHON;
+    if (stage.query().inSql() || stage.settings().isOwnJob()) {
+      language = Language.SQL;
     } else {
       language =
-          stage.settings().isOwnJob() || stage.query().matches("(?is)(select|with|insert)\\s.*")
-              ? Language.SQL
+          stage.settings().values().containsKey(Setting.PYSPARK_DEFAULT)
+              ? Language.PYTHON
               : Language.SCALA;
     }
+  }
+
+  /** Deals the rows out to a few tasks for each core. */
+  String spread() {
+    return repartition(Math.max(MIN_PIECES, PIECES_PER_CORE * Math.round(stage.coreUse().cores())));
+  }
+
+  /** Brings the rows to one task after the work has been done by many. */
+  String gathered() {
+    return repartition(1);
+  }
+
+  private String repartition(long pieces) {
+    return switch (language) {
+      case PYTHON -> "df = df.repartition(" + pieces + ")";
+      case SCALA -> "df.repartition(" + pieces + ")";
+      case SQL -> "SELECT /*+ REPARTITION(" + pieces + ") */ * FROM ...";
+    };
+  }
+
+  /** What the job calls a shuffle by a key that it asks for. */
+  String repartitionByKey() {
+    return language == Language.SQL ? "DISTRIBUTE BY or the REPARTITION hint" : "repartition";
+  }
+
+  /** Empty but for Python. The salt follows from the row, so a retry gives it the same. */
+  String saltedRddJoin() {
+    return language != Language.PYTHON || !stage.operatorName().matches("join|leftOuterJoin")
+        ? ""
+        : """
+        import zlib
+        salted = large.map(lambda row: ((row[0], zlib.crc32(repr(row[1]).encode()) %% 16), row[1]))
+        copies = small.flatMap(lambda row: [((row[0], salt), row[1]) for salt in range(16)])
+        joined = salted.%s(copies).map(lambda row: (row[0][0], row[1]))\
+        """
+            .formatted(stage.operatorName());
   }
 
   /** Empty unless the value is known exactly, as that of one plain column. */
@@ -60,8 +93,8 @@ final class CodeChange {
         .map(
             key ->
                 Fix.of(
-                        "If that value is a placeholder whose rows need no result, keep them out"
-                            + " of the "
+                        "This drops rows: if that value is a placeholder whose rows need no result,"
+                            + " keep them out of the "
                             + step
                             + ".")
                     .withCode(without(key)));
@@ -89,66 +122,22 @@ final class CodeChange {
     };
   }
 
-  /** The window with a column {@code day} in its key; empty if its key is not known. */
-  String finerWindow() {
-    if (stage.shuffleKeys().isEmpty()) {
-      return "";
-    }
-    List<String> keys = Stream.concat(stage.shuffleKeys().stream(), Stream.of("day")).toList();
-    List<String> order = windowOrder();
-    if (language == Language.SQL) {
-      return "OVER (PARTITION BY "
-          + String.join(", ", keys)
-          + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order))
-          + ")";
-    }
-    String sorted = order.stream().map(this::sortColumn).collect(Collectors.joining(", "));
-    return "Window.partitionBy("
-        + columns(keys)
-        + ")"
-        + (order.isEmpty() ? "" : ".orderBy(" + sorted + ")");
-  }
-
-  /** Such as {@code at DESC} or {@code id NULLS LAST}: only what differs from the default. */
-  private List<String> windowOrder() {
-    List<String> order = new ArrayList<>();
-    for (Matcher list = ORDER.matcher(detail); list.find(); ) {
-      order = List.of(list.group(1).split("(?<=FIRST|LAST), ", -1));
-    }
-    return order.stream()
-        .map(key -> key.replaceFirst(" ASC NULLS FIRST$|(?<= DESC) NULLS LAST$", ""))
-        .toList();
-  }
-
-  private String sortColumn(String key) {
-    String[] parts = key.split(" (?=ASC|DESC)", 2);
-    return parts.length == 1
-        ? column(key)
-        : column(parts[0])
-            + "."
-            + parts[1].toLowerCase(Locale.ROOT).replace(' ', '_')
-            + (language == Language.PYTHON ? "()" : "");
-  }
-
   /** The grouped pandas function, with each group in 32 parts; empty for any other function. */
   String finerGroups() {
     Matcher function = FUNCTION.matcher(detail);
-    return function.find() && !stage.shuffleKeys().isEmpty()
+    return language == Language.PYTHON && function.find() && !stage.shuffleKeys().isEmpty()
         ? "part = F.pmod(F.xxhash64(*df.columns), F.lit(32))\n"
             + "df.groupBy(%s, part).applyInPandas(%s, schema)"
                 .formatted(columns(stage.shuffleKeys()), function.group(1))
         : "";
   }
 
-  private String columns(List<String> keys) {
-    return keys.stream().map(this::column).collect(Collectors.joining(", "));
+  private static String columns(List<String> keys) {
+    return keys.stream().map(CodeChange::column).collect(Collectors.joining(", "));
   }
 
-  private String column(String key) {
-    return (language == Language.PYTHON ? "F." : "")
-        + (PLAIN.matcher(key).matches() ? "col(" : "expr(")
-        + quoted(key)
-        + ")";
+  private static String column(String key) {
+    return "F." + (PLAIN.matcher(key).matches() ? "col(" : "expr(") + quoted(key) + ")";
   }
 
   private static String quoted(String text) {

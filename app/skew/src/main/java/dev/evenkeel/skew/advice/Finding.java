@@ -2,6 +2,7 @@ package dev.evenkeel.skew.advice;
 
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Fix;
+import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.Severity;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Load;
@@ -11,30 +12,36 @@ import dev.evenkeel.skew.stages.Suspect;
 import dev.evenkeel.skew.stages.Task;
 import dev.evenkeel.skew.stages.Verdict;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * A stage that lost time: the evidence in a sentence, and the fixes that apply, best first.
+ * A stage that lost time, and the fixes that apply, best first.
  *
  * @param recoverableMs how much sooner the run would end if the stage's work were even; for a
  *     running stage, the time so far
  */
-public record Finding(
-    Stage stage, long recoverableMs, Severity severity, String evidence, List<Fix> fixes) {
+public record Finding(Stage stage, long recoverableMs, Severity severity, List<Fix> fixes) {
   /** A run's findings, by the time that a fix could recover. */
   public static List<Finding> in(Application run) {
     return run.ranked().stream()
         .map(
             one ->
                 new Finding(
-                    one.stage(),
-                    one.recoverableMs(),
-                    one.severity(),
-                    evidence(one.stage()),
-                    Advice.forStage(one.stage())))
+                    one.stage(), one.recoverableMs(), one.severity(), Advice.forStage(one.stage())))
         .toList();
   }
 
-  private static String evidence(Stage stage) {
+  /** The value that is to blame, if one is named. */
+  public Optional<HotKey> hotKey() {
+    return stage.hotKey().filter(key -> stage.verdict() != Verdict.STRAGGLER);
+  }
+
+  /** The {@link #measurements}, and the hot value. */
+  public String evidence() {
+    return measurements() + hotKey().map(key -> " " + key.describe() + ".").orElse("");
+  }
+
+  public String measurements() {
     Spread spread = stage.spread();
     if (stage.verdict() == Verdict.SERIAL) {
       return "Its only task ran "
@@ -67,13 +74,19 @@ public record Finding(
         + " ("
         + Figures.millis(suspect.against().ms())
         + "), and "
-        + input(suspect)
+        + (stage.countsBatches() && suspect.input() == Suspect.Input.MEASURED
+            ? "read "
+                + Figures.bytes(suspect.task().bytes())
+                + " against "
+                + Figures.bytes(suspect.against().bytes())
+            : input(suspect))
         + "."
-        + stage
-            .hotKey()
-            .filter(key -> stage.verdict() == Verdict.DATA_SKEW)
-            .map(key -> " " + key.describe() + ".")
-            .orElse("");
+        + (stage.joinsRdds()
+                && stage.verdict() == Verdict.DATA_SKEW
+                && suspect.task().bytes() <= 2 * suspect.against().bytes()
+            ? " Spark does not count the pairs of an RDD's join, and this executor ran other tasks"
+                + " at the usual speed."
+            : "");
   }
 
   /** For example "read 900 rows (9.0 kB) against 10 (100 B)". */

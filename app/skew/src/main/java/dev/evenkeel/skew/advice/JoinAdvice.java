@@ -37,14 +37,19 @@ final class JoinAdvice {
       broadcast(stage, join).ifPresent(fixes::add);
       split(stage, join, hot).ifPresent(fixes::add);
     }
-    if (!key.toLowerCase(Locale.ROOT).contains("salt")) {
+    if (stage.query().write().isMerge()) {
+      fixes.add(
+          Fix.of(
+              "The join of a MERGE cannot be salted. Add the table's partition columns to its ON"
+                  + " clause, if a row never changes them, so that it joins fewer rows."));
+    } else if (!key.toLowerCase(Locale.ROOT).contains("salt")) {
       fixes.add(
           Fix.of(
               (stage.hotKeys().isEmpty()
-                      ? "Find the hot value of " + key + ". If it"
-                      : "If the hot value")
-                  + " is null or a placeholder, keep it out of the join; otherwise salt it,"
-                  + " or join it apart by broadcast."));
+                      ? "Find the hot value of " + key + ". Then salt it"
+                      : "Salt the hot value")
+                  + ", or join its rows apart by broadcast and add them to the others with a"
+                  + " union."));
     } else {
       fixes.add(
           Fix.of(
@@ -56,16 +61,31 @@ final class JoinAdvice {
 
   /** Spark splits a partition by the bytes that it holds, so that is no help here. */
   static List<Fix> forMultipliedRows(Stage stage, String key) {
+    Operator join = stage.operator();
+    boolean byBroadcast =
+        join != null && join.traits().contains(Operator.Trait.BROADCAST_MULTIPLIES);
+    if (byBroadcast
+        || join == null
+        || (join.kind() != Operator.Kind.JOIN && join.kind() != Operator.Kind.FULL_JOIN)) {
+      return List.of(
+          Fix.of(
+                  byBroadcast
+                      ? "A broadcast join makes many rows of each of a few, and those few lie in"
+                          + " one task. Repartition its streamed side, which is the large one,"
+                          + " without a key before the join."
+                      : "A step such as explode makes many rows of each of a few, and those few lie"
+                          + " in one task. Repartition without a key before that step.")
+              .withCode(new CodeChange(stage).spread()));
+    }
     List<Fix> fixes = new ArrayList<>();
     fixes.add(
         Fix.of(
             "One value of "
                 + key
-                + " has many rows on both sides of a join, and each pair makes a row. If it is a"
-                + " placeholder, or the rows are duplicates, remove them before the join. Otherwise"
-                + " aggregate one side first, or salt that value."));
-    Operator join = stage.operator();
-    if (join != null && join.kind() == Operator.Kind.JOIN) {
+                + " has many rows on both sides of a join, and each pair makes a row. Salt that"
+                + " value. If the result may lose those pairs, as for a placeholder or for"
+                + " duplicates, remove their rows before the join."));
+    if (join.kind() == Operator.Kind.JOIN) {
       broadcast(stage, join).ifPresent(fixes::add);
     }
     return fixes;
@@ -76,8 +96,9 @@ final class JoinAdvice {
     if (stage.shuffleKeys().isEmpty()) {
       return List.of(
           Fix.of(
-              "The stage before this one left its rows in uneven pieces. Repartition the large"
-                  + " side, without a key, before the join."));
+                  "The stage before this one left its rows in uneven pieces. Repartition the large"
+                      + " side, without a key, before the join.")
+              .withCode(new CodeChange(stage).spread()));
     }
     Fix change =
         Fix.of(

@@ -14,15 +14,15 @@ final class WindowAdvice {
   private WindowAdvice() {}
 
   static List<Fix> forHotKey(Stage stage, String key) {
-    CodeChange code = new CodeChange(stage);
     Fix finer =
         Fix.of(
-                "A window sorts all rows of one value of "
-                    + key
-                    + " in one task, and no setting of Spark's splits it. Add a column such as the"
-                    + " day to PARTITION BY, if the function may start anew for each.")
-            .withCode(code.finerWindow());
-    return Stream.of(keepingTheMeaning(stage), code.leaveOut("window"), Optional.of(finer))
+            "A window sorts all rows of one value of "
+                + key
+                + " in one task, and no setting of Spark's splits it. This changes the result: add"
+                + " a column to PARTITION BY, if the function may start anew for each of its"
+                + " values.");
+    return Stream.of(
+            keepingTheMeaning(stage), Optional.of(finer), new CodeChange(stage).leaveOut("window"))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -31,6 +31,10 @@ public final class Causes {
     explain = new TroubleCauses(run, run.settings().orElse(outside.conf()));
     driver = new DriverEnd(run, outside, explain);
     run.incidents().troubles().forEach(trouble -> troubles.put(trouble.error().symptom(), trouble));
+    // A result also goes with its executor.
+    if (troubles.keySet().stream().anyMatch(symptom -> symptom.isLoss() || symptom.isMemory())) {
+      troubles.remove(Symptom.RESULT_LOST);
+    }
     for (String end : outside.executorEnds()) {
       // Kubernetes and the log tell of the same deaths, so they are not added up.
       ErrorText error = ErrorText.ofLoss(end);
@@ -106,8 +110,7 @@ public final class Causes {
   private Optional<Trouble> fatal() {
     Incidents incidents = run.incidents();
     Optional<Trouble> logged =
-        Optional.ofNullable(incidents.fatal())
-            .filter(trouble -> trouble.error().symptom() != Symptom.SHUTDOWN);
+        Optional.ofNullable(incidents.fatal()).filter(trouble -> !followsFromStop(trouble));
     Optional<Trouble> printed = driver.error();
     // The driver's last words count, unless they only pass on what the log has with its stage.
     boolean passedOn =
@@ -118,9 +121,16 @@ public final class Causes {
                     symptom ->
                         symptom == logged.get().error().symptom()
                             ? symptom != Symptom.OWN_ERROR || !printed.get().onDriver()
-                            : symptom == Symptom.OWN_ERROR || symptom == Symptom.RESULT_SIZE)
+                            : symptom == Symptom.OWN_ERROR
+                                || symptom == Symptom.RESULT_SIZE
+                                || symptom == Symptom.RESULT_LOST)
                 .orElse(true);
     return (passedOn ? logged : printed).map(this::withTasks);
+  }
+
+  private boolean followsFromStop(Trouble trouble) {
+    return trouble.error().symptom() == Symptom.SHUTDOWN
+        || (trouble.error().isInterruption() && driver.stopped().isPresent());
   }
 
   private Trouble withTasks(Trouble fatal) {
@@ -155,7 +165,7 @@ public final class Causes {
   /** Memory and disk first, since they also cost executors and make other tasks fail. */
   private List<Trouble> worstFirst() {
     return troubles.values().stream()
-        .filter(trouble -> trouble.error().symptom() != Symptom.SHUTDOWN)
+        .filter(trouble -> !followsFromStop(trouble))
         .sorted(
             Comparator.comparing(
                     (Trouble trouble) ->

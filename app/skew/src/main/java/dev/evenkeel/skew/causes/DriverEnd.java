@@ -48,6 +48,25 @@ final class DriverEnd {
         || (exitCode > SIGNALLED && exitCode <= SIGNALLED + 64);
   }
 
+  /** With only the log: Spark ended in the middle of a job, and no error came before. */
+  private boolean looksStopped() {
+    Trouble fatal = run.incidents().fatal();
+    boolean cutShort =
+        !run.incidents().interrupted().isEmpty()
+            && (fatal == null || fatal.error().symptom() == Symptom.SHUTDOWN);
+    // A query's thread may be interrupted before Spark has logged its end.
+    boolean interrupted =
+        fatal != null
+            && fatal.onDriver()
+            && fatal.error().isInterruption()
+            && run.unfinishedStage().isPresent();
+    return outside.exitCode() == null
+        && exitCode == 0
+        && (cutShort || interrupted)
+        && run.incidents().troubles().stream()
+            .noneMatch(trouble -> trouble.error().symptom().isMemory());
+  }
+
   /** The error that the driver printed as it died. */
   Optional<Trouble> error() {
     ErrorText error = ErrorText.ofException(lastWords);
@@ -114,13 +133,17 @@ final class DriverEnd {
     String reason = ErrorText.clean(outside.podReason());
     if (reason.startsWith("DeadlineExceeded")) {
       return deadline(reason);
-    } else if (!wasStopped() || exhausted().isPresent()) {
+    } else if (!(wasStopped() || looksStopped()) || exhausted().isPresent()) {
       return Optional.empty();
     }
     String how =
         !reason.isEmpty()
             ? ": " + reason
-            : exitCode > SIGNALLED ? " by signal " + (exitCode - SIGNALLED) + "." : ".";
+            : exitCode > SIGNALLED
+                ? ", by signal " + (exitCode - SIGNALLED) + "."
+                : wasStopped()
+                    ? "."
+                    : ". Its event log ends as it does after SIGTERM, which a deadline also sends.";
     return cause(
         Cause.Kind.KILLED,
         "The driver was stopped from outside" + during() + how,
@@ -166,7 +189,14 @@ final class DriverEnd {
 
   private String during() {
     String job = run.incidents().interrupted();
-    return job.isEmpty() ? "" : " while " + job + " was running";
+    return run.unfinishedStage()
+        .map(
+            stage ->
+                " in stage "
+                    + stage.id()
+                    + (stage.operator() == null ? "" : ", " + stage.operator().inWords())
+                    + TroubleCauses.ofQuery(stage))
+        .orElse(job.isEmpty() ? "" : " while " + job + " was running");
   }
 
   private static Optional<Cause> cause(Cause.Kind kind, String evidence, List<Fix> fixes) {

@@ -29,6 +29,7 @@ record ResourceFixes(Settings settings, boolean onDriver, boolean ownJob) {
   /** Spark's own defaults, in mebibytes. */
   private static final long DEFAULT_MEMORY = 1024;
 
+  private static final Size DEFAULT_BROADCAST = Size.ofMebibytes(10);
   private static final long MIN_OVERHEAD = 384;
 
   /** How many times their serialized size collected rows are taken to need in the heap. */
@@ -164,7 +165,26 @@ record ResourceFixes(Settings settings, boolean onDriver, boolean ownJob) {
       off.put(Setting.ADAPTIVE_BROADCAST_THRESHOLD.key(), "-1");
     }
     List<Fix> fixes = new ArrayList<>();
-    if (!off.isEmpty()) {
+    if (error.contains("TaskResultLost")) {
+      long threshold = ofQuery.amount(Setting.BROADCAST_THRESHOLD, 0);
+      if (threshold > DEFAULT_BROADCAST.bytes() && off.size() == 1) {
+        off.put(Setting.BROADCAST_THRESHOLD.key(), DEFAULT_BROADCAST.toString());
+      }
+      if (!off.isEmpty()) {
+        fixes.add(
+            new Fix(
+                "Lower the broadcast threshold, so that Spark joins this table by a shuffle.",
+                off,
+                null));
+      }
+      fixes.add(
+          Fix.of(
+              "Give the driver a heap of several times the table's size, with "
+                  + Setting.DRIVER_MEMORY.key()
+                  + ". It had "
+                  + size(mebibytes(Setting.DRIVER_MEMORY))
+                  + "."));
+    } else if (!off.isEmpty()) {
       fixes.add(new Fix("Have Spark join by a shuffle instead of a broadcast.", off, null));
     }
     fixes.add(Fix.of("If the code asks for the broadcast with a hint, remove the hint."));

@@ -29,7 +29,11 @@ record TroubleCauses(Application run, Settings settings) {
     Stage stage = trouble.stage() == null ? null : run.stage(trouble.stage()).orElse(null);
     String evidence = who(trouble) + " " + what(trouble) + where(trouble, stage);
     evidence += ": " + trouble.error().words();
-    if (symptom == Symptom.HEAP && trouble.error().words().contains("Exit status: 143")) {
+    if (symptom == Symptom.BROADCAST && trouble.error().words().contains("TaskResultLost")) {
+      evidence =
+          sentence(evidence)
+              + " That happens when the driver has no heap to fetch the table's parts.";
+    } else if (symptom == Symptom.HEAP && trouble.error().words().contains("Exit status: 143")) {
       evidence = sentence(evidence) + " On YARN, an executor out of heap ends itself in this way.";
     }
     List<Fix> fixes = new ArrayList<>(fixes(trouble, stage));
@@ -56,6 +60,7 @@ record TroubleCauses(Application run, Settings settings) {
 
   private static Cause.Kind kind(Trouble trouble) {
     return switch (trouble.error().symptom()) {
+      case RESULT_LOST -> Cause.Kind.DRIVER_OUT_OF_MEMORY;
       case HEAP, GPU_MEMORY ->
           trouble.onDriver() ? Cause.Kind.DRIVER_OUT_OF_MEMORY : Cause.Kind.EXECUTOR_OUT_OF_MEMORY;
       case CONTAINER_LIMIT, PYTHON_MEMORY, PYTHON_CRASH, NATIVE_MEMORY ->
@@ -65,6 +70,7 @@ record TroubleCauses(Application run, Settings settings) {
       case RESULT_SIZE -> Cause.Kind.RESULT_TOO_LARGE;
       case NODE_LOST, EXECUTOR_LOST -> Cause.Kind.EXECUTORS_LOST;
       case BAD_INPUT -> Cause.Kind.BAD_INPUT;
+      case SPARK_FAULT -> Cause.Kind.SPARK_ERROR;
       case OWN_ERROR -> Cause.Kind.JOB_ERROR;
       case SHUTDOWN -> Cause.Kind.UNKNOWN;
     };
@@ -100,7 +106,8 @@ record TroubleCauses(Application run, Settings settings) {
               ? "ended early"
               : "failed for a lost executor or its shuffle data";
       case BAD_INPUT -> "could not read the input";
-      case OWN_ERROR, SHUTDOWN -> "failed";
+      case RESULT_LOST -> "lost a result, as happens when the driver has no heap to fetch it";
+      case SPARK_FAULT, OWN_ERROR, SHUTDOWN -> "failed";
     };
   }
 
@@ -115,7 +122,13 @@ record TroubleCauses(Application run, Settings settings) {
         stage != null && stage.mishaps().failed() >= trouble.tasks() && trouble.tasks() > 0;
     return (allThere || trouble.tasks() <= 1 ? " in stage " : ", the last in stage ")
         + trouble.stage()
-        + (operator == null ? "" : ", in " + operator.holdingMemory().inWords());
+        + (operator == null ? "" : ", in " + operator.holdingMemory().inWords())
+        + (stage == null ? "" : ofQuery(stage));
+  }
+
+  static String ofQuery(Stage stage) {
+    String title = stage.query().title();
+    return title.isEmpty() ? "" : ", in " + title;
   }
 
   private List<Fix> fixes(Trouble trouble, @Nullable Stage stage) {
@@ -144,6 +157,12 @@ record TroubleCauses(Application run, Settings settings) {
               trouble.error().words(), stage == null ? 0 : stage.spread().plannedTasks());
       case NODE_LOST, EXECUTOR_LOST ->
           run.state() == RunState.FAILED ? resources.moreAttempts() : List.of(ResourceFixes.NODES);
+      case RESULT_LOST -> new ResourceFixes(settings, true, ownJob).heap();
+      case SPARK_FAULT ->
+          List.of(
+              Fix.of(
+                  "Spark itself failed, and not the job's code. If the error names a limit, raise"
+                      + " it. Otherwise run it again, and look the error up if it returns."));
       case BAD_INPUT -> List.of(Fix.of(MEND_INPUT));
       case OWN_ERROR, SHUTDOWN ->
           List.of(

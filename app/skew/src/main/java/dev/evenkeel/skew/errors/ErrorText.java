@@ -41,6 +41,9 @@ public record ErrorText(Symptom symptom, String words) {
           "(?i)exit(ed with)? (code|status)( is|:)? 52\\b"
               + "|Exit status: 143\\b.*Killed by external signal");
 
+  private static final Pattern INTERRUPTION =
+      Pattern.compile("\\b(Interrupted(IO)?|ClosedByInterrupt|TaskKilled)Exception\\b");
+
   /** Exceptions that only pass another on. */
   private static final Pattern WRAPPER =
       Pattern.compile(
@@ -106,6 +109,11 @@ public record ErrorText(Symptom symptom, String words) {
     return symptom == Symptom.HEAP && words.contains("to build hash ")
         ? new ErrorText(Symptom.BROADCAST, words)
         : this;
+  }
+
+  /** Whether a thread was told to stop, as all are when Spark is shut down. */
+  public boolean isInterruption() {
+    return symptom == Symptom.OWN_ERROR && INTERRUPTION.matcher(words).find();
   }
 
   /** The part of a driver's output from the error that ended it; empty if it states none. */

@@ -38,6 +38,8 @@ public enum Symptom {
       "OOMKilled|exceeding (physical |virtual )?memory limits|beyond (physical|virtual) memory"
           + "|low on resource: memory|(?i:exit(ed with)? (code|status)( is|:)? (137|-104)\\b)"),
   PYTHON_CRASH("Python worker exited unexpectedly \\(crashed\\)(?!: Fatal Python error)"),
+  /** The driver could not fetch a large result, and does not say why. */
+  RESULT_LOST("TaskResultLost"),
   EXECUTOR_LOST(
       "ExecutorLostFailure|FetchFailed|Max number of executor failures|Master removed our app"
           // An executor that is dying turns its next task away.
@@ -54,6 +56,15 @@ public enum Symptom {
   SHUTDOWN(
       "SparkContext (was|has been) shut ?down|stopped SparkContext|Py4JNetworkError"
           + "|py4j\\.protocol\\.Py4JError"),
+  /** A limit or a fault of Spark's own, which has no cause of its own. */
+  SPARK_FAULT(
+      "\\[INTERNAL_ERROR|Rpc(Timeout|EndpointNotFound)Exception|Could not find"
+          + " CoarseGrained|BlockNotFoundException|Failed to get broadcast_|exceeds max allowed:"
+          + " spark\\.rpc|Kryo serialization failed: Buffer overflow|KRYO_BUFFER_OVERFLOW|Too large"
+          + " frame|Cannot grow BufferHolder|Python worker failed to connect back|Checkpoint block"
+          + " \\S+ not found|stage with indeterminate output|InternalCompilerException|cannot run"
+          + " anywhere due to node and executor|TaskCommitDenied|Authorized"
+          + " committer|FileNotFoundException.*blockmgr-|Stream is corrupted"),
   OWN_ERROR("");
 
   private final Pattern pattern;

@@ -46,11 +46,15 @@ public record EventLog(Path path) {
     List<EventLog> logs = new ArrayList<>();
     for (Path entry : entries(path)) {
       EventLog log = new EventLog(entry);
-      if (APPLICATION.matcher(name(entry)).matches() && !log.parts().isEmpty()) {
+      if (log.isNamedAsOne() && !log.parts().isEmpty()) {
         logs.add(log);
       }
     }
     return oldestFirst(logs);
+  }
+
+  boolean isNamedAsOne() {
+    return APPLICATION.matcher(name(path)).matches();
   }
 
   static List<EventLog> oldestFirst(List<EventLog> logs) throws IOException {

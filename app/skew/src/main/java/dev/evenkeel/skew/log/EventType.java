@@ -73,12 +73,19 @@ public enum EventType {
                   .with("Output Metrics", Shape.of("Records Written")))),
   SQL_START(
       "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",
-      plan().with("description", Shape.of()).with("modifiedConfigs", settings())),
+      plan()
+          .with("rootExecutionId", Shape.of())
+          .with("description", Shape.of())
+          .with("details", Shape.of())
+          .with("modifiedConfigs", settings())),
   SQL_PLAN("org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate", plan()),
   SQL_END(
       "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd",
       Shape.of("executionId").withErrors("errorMessage")),
   RUN_SUCCEEDED("dev.evenkeel.pipeline.session.RunSucceeded", Shape.of()),
+  QUERY_DESCRIBED(
+      "dev.evenkeel.plugin.QueryDescribed",
+      Shape.of("executionId", "writes", "dbtNode", "sql", "textSplits")),
   SHUFFLE_SAMPLED(
       "dev.evenkeel.plugin.ShuffleSampled",
       Shape.of("rddId", "column", "rows", "hashed", "mixedPartitionRows", "unread")
@@ -89,6 +96,8 @@ public enum EventType {
 
   /** The property that marks the jobs with which the plugin samples a shuffle. */
   public static final String SAMPLE_JOB = "spark.evenkeel.sample";
+
+  public static final String CALL_SITE = "callSite.short";
 
   public static final String STREAMING_QUERY = "sql.streaming.queryId";
 
@@ -136,6 +145,7 @@ public enum EventType {
         "spark.sql.execution.id",
         "spark.job.description",
         "spark.job.tags",
+        CALL_SITE,
         SAMPLE_JOB,
         STREAMING_QUERY);
   }
@@ -145,6 +155,7 @@ public enum EventType {
         .with(
             "sparkPlanInfo",
             Shape.of("nodeName", "simpleString")
+                .with("metadata", Shape.of("Location"))
                 .with("metrics", Shape.of("name", "accumulatorId"))
                 .withSelf("children"));
   }

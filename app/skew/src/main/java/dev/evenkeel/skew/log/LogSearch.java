@@ -31,9 +31,7 @@ public record LogSearch(EventLog log, List<String> notes) {
     }
     List<EventLog> logs = below(path, MAX_DEPTH);
     if (logs.isEmpty()) {
-      throw Failure.input(
-          path
-              + " holds no Spark event log. Spark writes one when spark.eventLog.enabled is true.");
+      throw holdsNone(path);
     } else if (logs.size() == 1) {
       return new LogSearch(logs.get(0), List.of());
     } else if (logs.stream().map(log -> attempt(log, 1)).distinct().count() > 1
@@ -42,7 +40,7 @@ public record LogSearch(EventLog log, List<String> notes) {
           path
               + " holds "
               + logs.size()
-              + " event logs. Name one, such as the newest: "
+              + " event logs. Rank them with --all, or name one, such as the newest: "
               + logs.get(logs.size() - 1).path());
     }
     EventLog last =
@@ -59,7 +57,43 @@ public record LogSearch(EventLog log, List<String> notes) {
                 + "."));
   }
 
-  /** The same for a ZIP's top folder. A ZIP of one file holds a log of whatever name. */
+  /**
+   * All logs in a History Server's folder, and in those below it. As there, a log at the top may
+   * have any name. Further down lie other files too, such as those of the sidecar's archive.
+   */
+  public static List<EventLog> all(Path folder) throws IOException {
+    if (!Files.exists(folder)) {
+      throw Failure.input(folder + " does not exist. Check the path.");
+    }
+    List<EventLog> logs = new ArrayList<>();
+    collect(folder, MAX_DEPTH, logs);
+    if (logs.isEmpty()) {
+      throw holdsNone(folder);
+    }
+    return logs;
+  }
+
+  private static void collect(Path path, int depth, List<EventLog> logs) throws IOException {
+    EventLog log = new EventLog(path);
+    if (!Files.isDirectory(path)) {
+      if (Files.isRegularFile(path) && (depth >= MAX_DEPTH - 1 || log.isNamedAsOne())) {
+        logs.add(log);
+      }
+    } else if (!Files.isReadable(path) || !log.parts().isEmpty()) {
+      logs.add(log);
+    } else if (depth > 0) {
+      for (Path entry : EventLog.entries(path)) {
+        collect(entry, depth - 1, logs);
+      }
+    }
+  }
+
+  private static Failure holdsNone(Path path) {
+    return Failure.input(
+        path + " holds no Spark event log. Spark writes one when spark.eventLog.enabled is true.");
+  }
+
+  /** As {@link #at}, for a ZIP's top folder. A ZIP of one file holds a log of whatever name. */
   public static LogSearch inArchive(Path root) throws IOException {
     List<Path> entries = EventLog.entries(root);
     if (entries.size() != 1 || !new EventLog(root).parts().isEmpty()) {

@@ -2,6 +2,7 @@ package dev.evenkeel.skew.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,19 @@ public record Operator(
     long shuffledRows,
     long shuffledBytes,
     @Nullable Operator collector,
-    String detail) {
+    String detail,
+    Set<Trait> traits) {
+
+  /** What else happens in its stage. */
+  public enum Trait {
+    /** The rows that its slowest task made came from a broadcast join. */
+    BROADCAST_MULTIPLIES,
+    /** The job's own {@code coalesce} follows. */
+    COALESCED_BY_JOB,
+    /** Adaptive execution has put partitions together. */
+    COALESCED_BY_SPARK
+  }
+
   /** What an operator does with a key, which decides the fix. The likelier culprit comes first. */
   public enum Kind {
     JOIN,
@@ -45,7 +58,12 @@ public record Operator(
   }
 
   public static Operator named(String name, Kind kind) {
-    return new Operator(name, kind, List.of(), false, null, 0, 0, null, "");
+    return new Operator(name, kind, List.of(), false, null, 0, 0, null, "", Set.of());
+  }
+
+  /** Takes the name of a method of RDDs. */
+  public static boolean isRddJoin(String method) {
+    return method.matches("join|\\w+OuterJoin|cogroup|groupWith");
   }
 
   /** The step that is likeliest to fill a task's memory. Scans, joins and sorts stream or spill. */

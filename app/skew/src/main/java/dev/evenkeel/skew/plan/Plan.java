@@ -5,6 +5,7 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Secrets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -100,7 +101,16 @@ public final class Plan {
       if (name.contains("Agg") && COLLECTS.matcher(detail).find()) {
         piece.collector =
             new Operator(
-                name, Operator.Kind.AGGREGATE, piece.writesBy, false, null, 0, 0, null, "");
+                name,
+                Operator.Kind.AGGREGATE,
+                piece.writesBy,
+                false,
+                null,
+                0,
+                0,
+                null,
+                "",
+                Set.of());
       }
       Optional<Operator.Kind> kind =
           name.endsWith("Sort") && readsRanges(node)
@@ -108,6 +118,7 @@ public final class Plan {
               : Operator.kindOf(name, detail);
       Step nearest = kind.map(found -> new Step(name, found, detail)).orElse(above);
       if (nearest != null && name.contains("ShuffleRead")) {
+        nearest.coalesced |= detail.contains("coalesced");
         nearest.split |= detail.contains("skewed");
         nearest.byMapper |= detail.endsWith(" local");
       }
@@ -154,6 +165,7 @@ public final class Plan {
       if (name.matches(".*(Join|CartesianProduct).*")
           && metric.path("name").asText().endsWith("output rows")) {
         joinMetrics.add(id);
+        (name.contains("Broadcast") ? piece.broadcastJoinRows : piece.shuffleJoinRows).add(id);
       }
     }
     piece.names.add(name);
@@ -197,9 +209,31 @@ public final class Plan {
     final Set<String> codegen = new HashSet<>();
     final Set<String> names = new HashSet<>();
     final List<Step> consumers = new ArrayList<>();
+    final List<Long> broadcastJoinRows = new ArrayList<>();
+    final List<Long> shuffleJoinRows = new ArrayList<>();
     List<String> writesBy = List.of();
     @Nullable String scan;
     @Nullable Operator collector;
+
+    private Set<Operator.Trait> traits(Map<Long, Long> slowestTask) {
+      Set<Operator.Trait> traits = EnumSet.noneOf(Operator.Trait.class);
+      if (!broadcastJoinRows.isEmpty()
+          && (shuffleJoinRows.isEmpty()
+              || most(broadcastJoinRows, slowestTask) > 2 * most(shuffleJoinRows, slowestTask))) {
+        traits.add(Operator.Trait.BROADCAST_MULTIPLIES);
+      }
+      if (names.contains("Coalesce")) {
+        traits.add(Operator.Trait.COALESCED_BY_JOB);
+      }
+      if (consumers.stream().anyMatch(step -> step.coalesced)) {
+        traits.add(Operator.Trait.COALESCED_BY_SPARK);
+      }
+      return traits;
+    }
+
+    private static long most(List<Long> metrics, Map<Long, Long> values) {
+      return metrics.stream().mapToLong(id -> values.getOrDefault(id, 0L)).max().orElse(0);
+    }
 
     Optional<Operator> operator(Map<Long, Long> sizes, Map<Long, Long> slowestTask) {
       return consumers.stream()
@@ -207,7 +241,7 @@ public final class Plan {
               Comparator.comparingLong((Step step) -> -step.sum(Input::readMetric, slowestTask))
                   .thenComparing(step -> step.kind)
                   .thenComparingLong(step -> -step.sum(Input::bytesMetric, sizes)))
-          .map(step -> step.operator(sizes, collector))
+          .map(step -> step.operator(sizes, collector, traits(slowestTask)))
           .or(
               () ->
                   Optional.ofNullable(scan)
@@ -222,7 +256,8 @@ public final class Plan {
                                   0,
                                   0,
                                   collector,
-                                  "")));
+                                  "",
+                                  traits(slowestTask))));
     }
   }
 
@@ -230,10 +265,12 @@ public final class Plan {
     final String name;
     final Operator.Kind kind;
     final String detail;
+    final List<String> windowKey;
     final boolean keepsLeft;
     final boolean keepsRight;
     final List<Input> inputs = new ArrayList<>();
     boolean split;
+    boolean coalesced;
 
     /** Whether each task reads one mapper's whole output, so that the keys spread nothing. */
     boolean byMapper;
@@ -245,6 +282,7 @@ public final class Plan {
           kind == Operator.Kind.WINDOW || kind == Operator.Kind.GROUPED_FUNCTION
               ? Figures.shorten(Secrets.redact(detail).replaceAll("#\\d+L?", ""), 2000)
               : "";
+      windowKey = kind == Operator.Kind.WINDOW ? ShuffleKeys.ofWindow(detail) : List.of();
       keepsLeft = detail.matches("(?s).*\\], (Left|Existence).*");
       keepsRight = detail.contains("], RightOuter");
       split = name.contains("skew=true");
@@ -256,7 +294,8 @@ public final class Plan {
           .sum();
     }
 
-    Operator operator(Map<Long, Long> sizes, @Nullable Operator collector) {
+    Operator operator(
+        Map<Long, Long> sizes, @Nullable Operator collector, Set<Operator.Trait> traits) {
       Long smallest = null;
       if (kind == Operator.Kind.JOIN && inputs.size() == 2) {
         // The side whose unmatched rows an outer join keeps cannot be the broadcast one.
@@ -269,13 +308,20 @@ public final class Plan {
       return new Operator(
           name,
           kind,
-          byMapper ? List.of() : inputs.get(0).keys(),
+          byMapper ? List.of() : keys(),
           split,
           smallest,
           sum(Input::rowsMetric, sizes),
           sum(Input::bytesMetric, sizes),
           collector,
-          detail);
+          detail,
+          traits);
+    }
+
+    /** After {@code repartition(1)}, a window needs no shuffle by its key. */
+    private List<String> keys() {
+      List<String> shuffled = inputs.get(0).keys();
+      return shuffled.isEmpty() && kind == Operator.Kind.WINDOW ? windowKey : shuffled;
     }
   }
 }

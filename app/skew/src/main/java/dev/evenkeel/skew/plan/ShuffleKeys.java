@@ -1,12 +1,14 @@
 package dev.evenkeel.skew.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the columns out of a description such as {@code hashpartitioning(a#1, b#2L, 200)}. */
 final class ShuffleKeys {
@@ -15,6 +17,7 @@ final class ShuffleKeys {
   /** A column that Spark made for an expression, such as {@code _groupingexpression#12}. */
   private static final Pattern MADE_UP = Pattern.compile("_\\w+#\\d+L?");
 
+  private static final Pattern WINDOW_KEY = Pattern.compile("#\\d+L?], \\[([^\\[\\]]+)]");
   private static final Pattern COLUMN_ID = Pattern.compile("#\\d");
 
   /** How many nodes below a shuffle such a column's definition is looked for. */
@@ -40,6 +43,16 @@ final class ShuffleKeys {
       }
     }
     return keys;
+  }
+
+  /** A window's lists are its functions, its key and its order. Spark leaves out an empty one. */
+  static List<String> ofWindow(String window) {
+    Matcher key = WINDOW_KEY.matcher(window);
+    return key.find() && !key.group(1).contains(" NULLS ")
+        ? Stream.of(key.group(1).split(", ", -1))
+            .map(column -> asWritten(column, MissingNode.getInstance()))
+            .toList()
+        : List.of();
   }
 
   /** A key without what the planner added to it. */

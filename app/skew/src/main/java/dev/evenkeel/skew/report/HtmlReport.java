@@ -1,28 +1,24 @@
 package dev.evenkeel.skew.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.samskivert.mustache.Mustache;
 import dev.evenkeel.model.Cause;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Problem;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Work;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,32 +26,42 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HtmlReport {
   private static final int MAX_STAGES = 300;
-  private static final int MAX_FINDINGS = 30;
+  private static final int MAX_PROBLEMS = 100;
+  private static final int MAX_FINDINGS_EACH = 20;
 
   private HtmlReport() {}
 
   public static String of(Analysis analysis, @Nullable Comparison comparison) {
     Application run = analysis.application();
     List<Stage> shown = Wording.notable(run, MAX_STAGES);
-    long start =
-        run.startMs() > 0
-            ? run.startMs()
-            : shown.stream().mapToLong(Stage::startMs).filter(ms -> ms > 0).min().orElse(0);
+    RankedList list = new RankedList(Problem.in(run));
+    Headline headline = Headline.of(analysis, list.problems());
+    long start = run.firstKnownMs();
     long span = Math.max(1, run.lastEventMs() - start);
     Map<String, Object> page = new HashMap<>();
     page.put("title", Wording.title(run));
     page.put("overview", Wording.overview(run));
     page.put("warnings", Wording.warnings(analysis));
-    page.put("conclusion", Wording.conclusion(run));
-    page.put("hotKeys", Wording.hotKeys(run));
-    page.put("healthy", run.findings().isEmpty());
+    page.put("headline", headline.text());
+    page.put("tone", headline.tone().name().toLowerCase(Locale.ROOT));
+    page.put("total", run.findings().isEmpty() ? "" : Wording.total(run));
+    page.put(
+        "problems",
+        list.of(Problem.Kind.SLOW).stream()
+            .limit(MAX_PROBLEMS)
+            .map(problem -> problem(problem, list))
+            .toList());
+    page.put(
+        "folded",
+        Stream.of(
+                folded(RankedList.SPLIT, list.of(Problem.Kind.SPLIT)),
+                folded(RankedList.HARMLESS, list.of(Problem.Kind.HARMLESS)))
+            .flatMap(Optional::stream)
+            .toList());
     List<Cause> causes = analysis.causes();
     page.put("causesHeading", causes.isEmpty() ? "" : Wording.causesHeading(run));
     page.put("outcome", run.state() == RunState.FAILED ? "fatal" : "survived");
     page.put("causes", causes.stream().map(HtmlReport::cause).toList());
-    page.put(
-        "findings",
-        analysis.findings().stream().limit(MAX_FINDINGS).map(HtmlReport::finding).toList());
     page.put("comparison", comparison == null ? List.of() : List.of(comparison(comparison)));
     page.put(
         "ticks",
@@ -64,19 +70,35 @@ public final class HtmlReport {
             .toList());
     page.put("stages", shown.stream().map(stage -> placed(stage, start, span)).toList());
     page.put("omitted", Wording.omitted(run, shown.size()));
-    try (Reader template =
-        new InputStreamReader(
-            requireNonNull(HtmlReport.class.getResourceAsStream("report.html")), UTF_8)) {
-      return Mustache.compiler().emptyStringIsFalse(true).compile(template).execute(page);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Pages.render("report.html", page);
   }
 
-  private static Map<String, Object> finding(Finding finding) {
+  private static Map<String, Object> problem(Problem problem, RankedList list) {
+    return Map.of(
+        "heading", RankedList.heading(problem),
+        "findings",
+            problem.findings().stream()
+                .limit(MAX_FINDINGS_EACH)
+                .map(finding -> finding(finding, list))
+                .toList(),
+        "elsewhere", RankedList.elsewhere(problem));
+  }
+
+  private static Optional<Map<String, Object>> folded(String heading, List<Problem> problems) {
+    return problems.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Map.of(
+                "heading", heading + " (" + problems.size() + ")",
+                "open", heading.equals(RankedList.SPLIT),
+                "lines", problems.stream().limit(MAX_STAGES).map(RankedList::line).toList()));
+  }
+
+  private static Map<String, Object> finding(Finding finding, RankedList list) {
     Map<String, Object> view = stage(finding.stage());
     view.put("heading", Wording.heading(finding.stage()));
-    view.put("evidence", finding.evidence());
+    view.put("evidence", finding.measurements());
+    view.put("besides", list.besides(finding));
     view.put("remedy", Wording.remedy(finding.stage()));
     view.put("cost", Wording.cost(finding));
     view.put("fixes", fixes(finding.fixes()));
@@ -109,8 +131,8 @@ public final class HtmlReport {
 
   private static Map<String, Object> placed(Stage stage, long start, long span) {
     Map<String, Object> view = stage(stage);
-    view.put("left", percent(Math.max(0, stage.startMs() - start), span));
-    view.put("width", percent(stage.durationMs(), span));
+    view.put("left", Pages.percent(Math.max(0, stage.startMs() - start), span));
+    view.put("width", Pages.percent(stage.durationMs(), span));
     return view;
   }
 
@@ -120,7 +142,7 @@ public final class HtmlReport {
     Map<String, Object> view = new HashMap<>();
     view.put("id", stage.id().toString());
     view.put("what", stage.what());
-    view.put("query", stage.query());
+    view.put("query", stage.query().title());
     view.put("verdict", stage.verdict().toString());
     view.put("state", stage.state().toString());
     view.put("mishaps", Wording.mishaps(stage));
@@ -141,7 +163,10 @@ public final class HtmlReport {
             .map(
                 ms ->
                     Map.of(
-                        "height", percent(ms, spread.slowest().ms()), "time", Figures.millis(ms)))
+                        "height",
+                        Pages.percent(ms, spread.slowest().ms()),
+                        "time",
+                        Figures.millis(ms)))
             .toList());
     return view;
   }
@@ -164,9 +189,5 @@ public final class HtmlReport {
                             measure.change()))
                 .toList(),
         "changes", comparison.changes().stream().map(Comparison.Change::describe).toList());
-  }
-
-  private static String percent(long part, long whole) {
-    return Figures.ratio(Math.min(100, 100.0 * (double) part / (double) Math.max(1, whole)));
   }
 }

@@ -9,7 +9,10 @@ import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Severity;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Problem;
 import dev.evenkeel.skew.advice.Remedy;
+import dev.evenkeel.skew.queries.CallSite;
+import dev.evenkeel.skew.queries.Query;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Spread;
@@ -18,7 +21,12 @@ import dev.evenkeel.skew.stages.Task;
 import dev.evenkeel.skew.stages.Verdict;
 import dev.evenkeel.skew.stages.Work;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An analysis for programs. These records are the public field names; docs/skew.md lists them. */
@@ -43,10 +51,26 @@ public final class JsonReport {
       double worstRatio,
       long timeLostMs,
       Work totals,
+      String headline,
       List<HotKey> hotKeys,
+      List<ValueEntry> hotValues,
+      List<QueryEntry> queries,
       List<StageEntry> stages,
       List<FindingEntry> findings,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Comparison baseline) {}
+
+  record ValueEntry(HotKey hotKey, long recoverableMs, List<String> queryIds) {}
+
+  record QueryEntry(
+      String queryId,
+      String title,
+      String description,
+      List<String> tablesRead,
+      String tableWritten,
+      String dbtNode,
+      String callSite,
+      long recoverableMs,
+      List<Integer> stageIds) {}
 
   record StageEntry(
       int stageId,
@@ -75,6 +99,7 @@ public final class JsonReport {
       int speculativeTasks,
       int unfinishedTasks,
       @Nullable Task slowestTask,
+      @Nullable Task fullestTask,
       String operator,
       List<String> shuffleKeys,
       @Nullable HotKey hotKey,
@@ -84,6 +109,7 @@ public final class JsonReport {
       String refusal,
       String fingerprint,
       String query,
+      String queryId,
       String failure) {}
 
   record FindingEntry(
@@ -95,12 +121,14 @@ public final class JsonReport {
       long timeLostMs,
       String operator,
       List<String> shuffleKeys,
+      String queryId,
       @Nullable HotKey hotKey,
       String evidence,
       List<Fix> fixes) {}
 
   public static String of(Analysis analysis, @Nullable Comparison comparison) {
     Application run = analysis.application();
+    List<Problem> problems = Problem.in(run);
     return Json.write(
         new Document(
             run.id(),
@@ -120,10 +148,57 @@ public final class JsonReport {
             run.worstRatio(),
             run.timeLostMs(),
             run.work(),
+            Headline.of(analysis, problems).text(),
             run.hotKeys(),
+            problems.stream().flatMap(JsonReport::value).toList(),
+            queries(run),
             run.stages().stream().map(JsonReport::stage).toList(),
             analysis.findings().stream().map(JsonReport::finding).toList(),
             comparison));
+  }
+
+  private static Stream<ValueEntry> value(Problem problem) {
+    return Stream.ofNullable(problem.value())
+        .map(
+            value ->
+                new ValueEntry(
+                    value,
+                    problem.recoverableMs(),
+                    problem.queries().stream().map(Query::id).toList()));
+  }
+
+  /** By recoverable time, and then in the order in which they ran. */
+  private static List<QueryEntry> queries(Application run) {
+    Map<String, Long> recoverable =
+        run.ranked().stream()
+            .collect(
+                Collectors.toMap(
+                    one -> one.stage().query().id(), Application.Ranked::recoverableMs, Long::sum));
+    return run.stages().stream()
+        .filter(stage -> !stage.query().id().isEmpty())
+        .collect(
+            Collectors.groupingBy(
+                stage -> stage.query().id(), LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(stages -> query(stages, recoverable))
+        .sorted(Comparator.comparingLong(query -> -query.recoverableMs()))
+        .toList();
+  }
+
+  private static QueryEntry query(List<Stage> stages, Map<String, Long> recoverable) {
+    Query query = stages.get(stages.size() - 1).query();
+    CallSite site = query.callSite();
+    return new QueryEntry(
+        query.id(),
+        query.title(),
+        query.description(),
+        query.reads(),
+        query.writes(),
+        query.dbtNode(),
+        site == null ? "" : site.file() + ":" + site.line(),
+        recoverable.getOrDefault(query.id(), 0L),
+        stages.stream().map(stage -> stage.id().stage()).distinct().toList());
   }
 
   private static StageEntry stage(Stage stage) {
@@ -157,6 +232,7 @@ public final class JsonReport {
         mishaps.speculative(),
         mishaps.unfinished(),
         spread.slowest().id() < 0 ? null : spread.slowest(),
+        stage.fullest().id() < 0 ? null : stage.fullest(),
         stage.operatorName(),
         stage.shuffleKeys(),
         stage.hotKey().orElse(null),
@@ -165,7 +241,8 @@ public final class JsonReport {
         stage.sampling().review().map(PlanReview::rules).orElse(List.of()),
         stage.sampling().review().map(PlanReview::refusal).orElse(""),
         stage.sampling().review().map(PlanReview::fingerprint).orElse(""),
-        stage.query(),
+        stage.description(),
+        stage.query().id(),
         stage.failure());
   }
 
@@ -180,6 +257,7 @@ public final class JsonReport {
         stage.timeLostMs(),
         stage.operatorName(),
         stage.shuffleKeys(),
+        stage.query().id(),
         stage.hotKey().orElse(null),
         finding.evidence(),
         finding.fixes());

@@ -6,36 +6,55 @@ import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.TextTable;
 import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
+import dev.evenkeel.skew.advice.Problem;
 import dev.evenkeel.skew.stages.Application;
 import dev.evenkeel.skew.stages.Spread;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Work;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An analysis for a terminal. Findings and causes come last, where the eye is when it has printed.
- */
+/** An analysis for a terminal. The ranked list and the causes come last, where the eye then is. */
 public final class TextReport {
-  private static final int MAX_FINDINGS = 10;
+  /** Past these, entries get their heading only, and then only a count. */
+  private static final int MAX_IN_FULL = 10;
+
+  private static final int MAX_LISTED = 30;
+  private static final int MAX_FINDINGS_EACH = 5;
+  private static final int MAX_HARMLESS = 5;
 
   private TextReport() {}
 
   public static String of(Analysis analysis, @Nullable Comparison comparison, int maxStages) {
     Application run = analysis.application();
-    StringBuilder text =
-        new StringBuilder(Wording.title(run) + "\n" + Wording.overview(run) + "\n");
+    RankedList list = new RankedList(Problem.in(run));
+    StringBuilder text = new StringBuilder(Headline.of(analysis, list.problems()).text() + "\n\n");
+    text.append(Wording.title(run)).append('\n').append(Wording.overview(run)).append('\n');
     Wording.warnings(analysis).forEach(warning -> text.append(warning).append('\n'));
-    text.append('\n').append(stages(run, maxStages)).append('\n');
+    text.append('\n').append(stages(run, maxStages));
     if (comparison != null) {
-      text.append(comparison(comparison)).append('\n');
+      text.append('\n').append(comparison(comparison));
     }
-    Wording.hotKeys(run).forEach(line -> text.append(line).append('\n'));
-    text.append(Wording.conclusion(run)).append('\n');
-    analysis.findings().stream()
-        .limit(MAX_FINDINGS)
-        .forEach(finding -> text.append('\n').append(finding(finding)));
+    List<Problem> slow = list.of(Problem.Kind.SLOW);
+    if (!slow.isEmpty()) {
+      text.append('\n').append(Wording.total(run)).append('\n');
+    }
+    for (int i = 0; i < Math.min(slow.size(), MAX_LISTED); i++) {
+      text.append(i <= MAX_IN_FULL ? "\n" : "")
+          .append(i + 1)
+          .append(". ")
+          .append(RankedList.heading(slow.get(i)))
+          .append('\n');
+      text.append(i < MAX_IN_FULL ? findings(slow.get(i), list).indent(3) : "");
+    }
+    text.append(more(slow.size() - MAX_LISTED))
+        .append(lines(RankedList.SPLIT, list.of(Problem.Kind.SPLIT), MAX_IN_FULL))
+        .append(lines(RankedList.HARMLESS, list.of(Problem.Kind.HARMLESS), MAX_HARMLESS));
+
     List<Cause> causes = analysis.causes();
     if (!causes.isEmpty()) {
       text.append('\n').append(Wording.causesHeading(run)).append(":\n");
@@ -53,7 +72,7 @@ public final class TextReport {
 
   private static String stages(Application run, int limit) {
     TextTable table =
-        new TextTable("lrrrrrrrrrrll")
+        new TextTable("lrrrrrrrrrrlll")
             .row(
                 "Stage",
                 "Tasks",
@@ -67,7 +86,8 @@ public final class TextReport {
                 "GC",
                 "Lost",
                 "Verdict",
-                "Operator");
+                "Operator",
+                "Query");
     StringBuilder faults = new StringBuilder();
     List<Stage> shown = Wording.notable(run, limit);
     for (Stage stage : shown) {
@@ -86,7 +106,8 @@ public final class TextReport {
           Figures.millis(work.gcMs()),
           Figures.millis(stage.timeLostMs()),
           stage.verdict().toString(),
-          Figures.shorten(stage.what(), 48));
+          Figures.shorten(stage.what(), 40),
+          Figures.shorten(stage.query().shortName(), 40));
       if (!Wording.mishaps(stage).isEmpty()) {
         faults
             .append("Stage ")
@@ -118,22 +139,46 @@ public final class TextReport {
             .collect(Collectors.joining());
   }
 
-  private static String finding(Finding finding) {
-    Stage stage = finding.stage();
-    StringBuilder text =
-        new StringBuilder(
-            stage.verdict() + ": " + Wording.heading(stage) + ", " + Wording.cost(finding) + "\n");
-    text.append("  ").append(finding.evidence()).append('\n');
-    if (!Wording.remedy(stage).isEmpty()) {
-      text.append("  ").append(Wording.remedy(stage)).append('\n');
+  /** Fixes that an earlier finding of the same value has are not repeated. */
+  private static String findings(Problem problem, RankedList list) {
+    StringBuilder text = new StringBuilder();
+    Set<Fix> given = new HashSet<>();
+    for (Finding finding : problem.findings().stream().limit(MAX_FINDINGS_EACH).toList()) {
+      Stage stage = finding.stage();
+      text.append(
+          stage.verdict() + ": " + Wording.heading(stage) + ", " + Wording.cost(finding) + "\n");
+      String query = stage.query().title();
+      Stream.of(
+              List.of(query.isEmpty() ? "" : "Query: " + query, finding.measurements()),
+              list.besides(finding),
+              List.of(Wording.remedy(stage)))
+          .flatMap(List::stream)
+          .forEach(line -> text.append(line.indent(2)));
+      text.append(given.addAll(finding.fixes()) ? fixes(finding.fixes()) : "  Fix: As above.\n");
     }
-    if (!stage.query().isEmpty()) {
-      text.append("  Query: ").append(Figures.shorten(stage.query(), 100)).append('\n');
-    }
-    return text + fixes(finding.fixes());
+    return text
+        + more(problem.findings().size() - MAX_FINDINGS_EACH)
+        + RankedList.elsewhere(problem);
   }
 
-  private static String fixes(List<Fix> fixes) {
+  private static String lines(String heading, List<Problem> problems, int limit) {
+    return problems.isEmpty()
+        ? ""
+        : "\n"
+            + heading
+            + ":\n"
+            + problems.stream()
+                .limit(limit)
+                .map(problem -> RankedList.line(problem).indent(2))
+                .collect(Collectors.joining())
+            + more(problems.size() - limit).indent(2);
+  }
+
+  private static String more(int count) {
+    return count > 0 ? "The JSON and the page have " + Figures.count(count) + " more.\n" : "";
+  }
+
+  static String fixes(List<Fix> fixes) {
     StringBuilder text = new StringBuilder();
     String lead = "  Fix: ";
     for (Fix fix : fixes) {

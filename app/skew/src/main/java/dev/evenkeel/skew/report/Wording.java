@@ -6,21 +6,16 @@ import dev.evenkeel.skew.Analysis;
 import dev.evenkeel.skew.advice.Finding;
 import dev.evenkeel.skew.advice.Remedy;
 import dev.evenkeel.skew.stages.Application;
-import dev.evenkeel.skew.stages.PlanReview;
 import dev.evenkeel.skew.stages.Stage;
 import dev.evenkeel.skew.stages.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The sentences that the text and the HTML report share. */
 final class Wording {
-  private static final int MAX_STAGES_WITH_KEYS = 20;
 
   private Wording() {}
 
@@ -41,6 +36,9 @@ final class Wording {
   }
 
   private static String outcome(Application run) {
+    if (run.startMs() == 0) {
+      return run.state() == RunState.FAILED ? "failed" : "of unknown length";
+    }
     String time = Figures.millis(run.durationMs());
     return switch (run.state()) {
       case RUNNING -> "unfinished after " + time;
@@ -64,72 +62,26 @@ final class Wording {
     return warnings;
   }
 
-  static List<String> hotKeys(Application run) {
-    return Stream.concat(
-            run.reportedHotKeys().stream().map(key -> "Hot key: " + key.describe() + "."),
-            lastReaders(run)
-                .sorted(Stage.WORST_FIRST)
-                .limit(MAX_STAGES_WITH_KEYS)
-                .sorted(Comparator.comparing(Stage::id))
-                .flatMap(Wording::hotKeysOf))
-        .toList();
-  }
-
-  /**
-   * A split reads a hot partition in several stages, and the last of them has the plugin's last
-   * word.
-   */
-  private static Stream<Stage> lastReaders(Application run) {
-    Map<List<Object>, Stage> last = new LinkedHashMap<>();
-    for (Stage stage : run.stages().stream().sorted(Comparator.comparing(Stage::id)).toList()) {
-      Optional<PlanReview> review = stage.sampling().review().filter(PlanReview::auto);
-      if (!stage.sampling().values().isEmpty()
-          || (review.isPresent() && review.get().tasks() > 0)) {
-        last.put(
-            review
-                .filter(one -> !one.fingerprint().isEmpty())
-                .map(one -> List.<Object>of(stage.group(), one.fingerprint()))
-                .orElse(List.of(stage.id())),
-            stage);
-      }
-    }
-    return last.values().stream();
-  }
-
-  /** A stage that the plugin has mended has no finding in which to say so. */
-  private static Stream<String> hotKeysOf(Stage stage) {
-    boolean saysRemedy =
-        stage.verdict() == Verdict.OK
-            && stage.sampling().review().filter(PlanReview::auto).isPresent();
-    if (stage.hotKeys().isEmpty()) {
-      return Stream.of("Stage " + stage.id() + ": " + Remedy.of(stage));
-    }
-    String lead = "Hot key in stage " + stage.id() + ": ";
-    List<String> lines = new ArrayList<>();
-    stage.hotKeys().forEach(key -> lines.add(lead + key.describe() + "."));
-    if (saysRemedy) {
-      boolean split = stage.sampling().review().orElseThrow().tasks() > 0;
-      lines.set(0, (split ? lead : lines.get(0) + " ") + Remedy.of(stage));
-    }
-    return lines.stream();
-  }
-
   /** What the plugin did for a skewed stage, unless the evidence and the fixes say it all. */
   static String remedy(Stage stage) {
-    return stage.hotKeys().isEmpty()
-            || stage.sampling().review().filter(review -> !review.wouldHelp()).isPresent()
-        ? Remedy.of(stage)
-        : "";
+    String remedy =
+        stage.hotKeys().isEmpty()
+                || stage.sampling().review().filter(review -> !review.wouldHelp()).isPresent()
+            ? Remedy.of(stage)
+            : "";
+    // The value stands above it already.
+    return stage
+        .hotKey()
+        .map(key -> remedy.replace(key.describe() + ", so the", "The"))
+        .orElse(remedy);
   }
 
-  static String conclusion(Application run) {
+  static String total(Application run) {
     int findings = run.findings().size();
-    return findings == 0
-        ? "No stage is skewed."
-        : Figures.count(findings, "stage")
-            + " lost "
-            + Figures.millis(run.timeLostMs())
-            + (findings > 1 ? " in all." : ".");
+    return Figures.count(findings, "stage")
+        + " lost "
+        + Figures.millis(run.timeLostMs())
+        + (findings > 1 ? " in all." : ".");
   }
 
   static String causesHeading(Application run) {

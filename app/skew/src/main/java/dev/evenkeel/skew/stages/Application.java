@@ -7,12 +7,12 @@ import dev.evenkeel.model.SkewFacts;
 import dev.evenkeel.skew.log.Setting;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -52,17 +52,20 @@ public record Application(
   }
 
   public long durationMs() {
-    return startMs == 0 ? 0 : lastEventMs - startMs;
+    return lastEventMs - firstKnownMs();
+  }
+
+  /** Its start, or in a log that lacks it, that of the first stage. */
+  public long firstKnownMs() {
+    return startMs > 0
+        ? startMs
+        : stages.stream().mapToLong(Stage::startMs).filter(ms -> ms > 0).min().orElse(lastEventMs);
   }
 
   /** The stages with a verdict other than ok, by the time that a fix could recover. */
   public List<Ranked> ranked() {
     Recovery recovery = new Recovery(this);
-    long runMs =
-        startMs > 0
-            ? durationMs()
-            : lastEventMs
-                - stages.stream().mapToLong(Stage::startMs).filter(ms -> ms > 0).min().orElse(0);
+    long runMs = durationMs();
     return stages.stream()
         .filter(stage -> stage.verdict() != Verdict.OK)
         .map(
@@ -87,15 +90,38 @@ public record Application(
     return stages.stream().filter(stage -> stage.id().equals(stageId)).findFirst();
   }
 
-  /** Those that the job itself reported, or else the first few that the plugin found. */
+  /** The stage in which it failed or was stopped, if it was in one. */
+  public Optional<Stage> unfinishedStage() {
+    Trouble fatal = incidents.fatal();
+    if (fatal != null && fatal.stage() != null) {
+      return stage(fatal.stage());
+    }
+    long lastSuccessMs =
+        stages.stream()
+            .filter(stage -> stage.state() == RunState.SUCCEEDED)
+            .mapToLong(stage -> stage.coreUse().endMs())
+            .max()
+            .orElse(0);
+    // One that ended before others went on to succeed is no longer waited for.
+    return stages.stream()
+        .filter(
+            stage ->
+                stage.state() != RunState.SUCCEEDED && stage.coreUse().endMs() >= lastSuccessMs)
+        .max(Comparator.comparingLong(Stage::durationMs));
+  }
+
+  /** Those that the job itself reported, or else the hottest few that the plugin found. */
   public List<HotKey> hotKeys() {
     List<HotKey> reported = reportedHotKeys();
-    Set<List<String>> seen = new HashSet<>();
     return !reported.isEmpty()
         ? reported
-        : Stream.concat(findings().stream(), stages.stream().sorted(Stage.WORST_FIRST))
+        : stages.stream()
             .flatMap(stage -> stage.sampling().values().stream())
-            .filter(key -> seen.add(List.of(key.column(), String.valueOf(key.key()))))
+            .collect(
+                Collectors.toMap(HotKey::identity, key -> key, HotKey::hotter, LinkedHashMap::new))
+            .values()
+            .stream()
+            .sorted(Comparator.comparingDouble(HotKey::weight).reversed())
             .limit(ShuffleSample.MAX_VALUES)
             .toList();
   }

@@ -107,6 +107,7 @@ public final class ApplicationTracker implements EventListener {
       }
       case SQL_START -> jobs.queryStarted(event, settings);
       case SQL_PLAN -> jobs.queryReplanned(event);
+      case QUERY_DESCRIBED -> jobs.queryDescribed(event);
       case SQL_END -> jobs.queryEnded(event);
       case STAGE_SUBMITTED -> {
         cluster.at(event.path("Stage Info").path("Submission Time").asLong());
@@ -154,20 +155,12 @@ public final class ApplicationTracker implements EventListener {
   }
 
   private void submit(OpenStage stage, JsonNode info, JsonNode event) {
-    JsonNode properties = event.path("Properties");
-    long rows = 0;
-    long bytes = 0;
-    for (JsonNode parentId : info.path("Parent IDs")) {
-      OpenStage parent = open.get(new StageId(parentId.asInt(), 0));
-      rows += parent == null ? 0 : parent.wrote().rows();
-      bytes += parent == null ? 0 : parent.wrote().bytes();
-    }
-    stage.submitted(
-        info,
-        properties,
-        jobs.executionOf(properties),
-        jobs.groupOf(stage.id().stage(), properties),
-        new Load(0, rows, bytes));
+    List<OpenStage> parents =
+        info.path("Parent IDs")
+            .valueStream()
+            .flatMap(parent -> Stream.ofNullable(open.get(new StageId(parent.asInt(), 0))))
+            .toList();
+    stage.submitted(info, event.path("Properties"), jobs, parents);
   }
 
   /**

@@ -42,11 +42,19 @@ final class IncidentTracker {
           case "TaskResultLost" -> ErrorText.ofLoss("TaskResultLost");
           default -> ErrorText.ofException(exception(reason));
         };
-    if (error == null) {
+    if (error == null || followsFromShutdown(error)) {
       return null;
     }
     note(new Trouble(error, stage, 1, 0, false));
     return error.symptom();
+  }
+
+  /** Work throws all sorts of things once Spark has begun to stop. */
+  private boolean followsFromShutdown(ErrorText error) {
+    return ended
+        && !interrupted.isEmpty()
+        && !troubles.containsKey(error.symptom())
+        && !error.symptom().isMemory();
   }
 
   private static String exception(JsonNode reason) {
@@ -85,13 +93,18 @@ final class IncidentTracker {
   /** A job or a query failed with this message. */
   void failed(String message, Purpose purpose) {
     ErrorText error = ErrorText.ofException(message.isEmpty() ? "A job failed" : message);
+    if (followsFromShutdown(error) || (ended && error.isInterruption())) {
+      error = new ErrorText(Symptom.SHUTDOWN, error.words());
+    }
     boolean shutdown = error.symptom() == Symptom.SHUTDOWN;
     if (shutdown
         ? fatal != null || purpose == Purpose.ABANDONED
         : CANCELLED.matcher(message).find()) {
       return;
     }
-    if (error.symptom() == Symptom.RESULT_SIZE && purpose == Purpose.BROADCAST) {
+    if ((error.symptom() == Symptom.RESULT_SIZE || error.symptom() == Symptom.RESULT_LOST)
+        && purpose == Purpose.BROADCAST) {
+      troubles.remove(Symptom.RESULT_LOST);
       error = new ErrorText(Symptom.BROADCAST, error.words());
     }
     boolean inStage = message.contains("stage failure");

@@ -1,8 +1,10 @@
 package dev.evenkeel.skew.stages;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.evenkeel.skew.queries.OpenQuery;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,12 +16,20 @@ import org.jspecify.annotations.Nullable;
 final class Jobs {
   static final String EXECUTION_ID = "spark.sql.execution.id";
 
+  private static final int MAX_ENDED_QUERIES = 200;
+
   private final IncidentTracker incidents;
   private final Map<Long, Execution> executions = new HashMap<>();
   private final Map<Long, JsonNode> jobs = new TreeMap<>();
 
   /** The running jobs after which a job of another query has begun and succeeded. */
   private final Set<Long> overtaken = new HashSet<>();
+
+  /** By the id of any execution in them. The plugin may describe a short one after its end. */
+  private final Map<Long, OpenQuery> queries = new LinkedHashMap<>();
+
+  /** By the id of the running job. */
+  private final Map<Long, OpenQuery> rddJobs = new HashMap<>();
 
   private long withoutStart;
   private boolean anyStarted;
@@ -32,8 +42,27 @@ final class Jobs {
   void queryStarted(JsonNode event, Settings settings) {
     long id = event.path("executionId").asLong();
     executions.put(id, new Execution(event, settings));
+    OpenQuery query = queries.get(event.path("rootExecutionId").asLong(id));
+    if (query == null) {
+      query = new OpenQuery("sql-" + id);
+      query.started(event);
+    } else {
+      query.planned(event.path("sparkPlanInfo"));
+    }
+    queries.put(id, query);
+    if (queries.size() > executions.size() + MAX_ENDED_QUERIES) {
+      queries.keySet().stream()
+          .filter(old -> !executions.containsKey(old))
+          .findFirst()
+          .ifPresent(queries::remove);
+    }
     anyQuery = true;
     incidents.began("query " + id);
+  }
+
+  void queryDescribed(JsonNode event) {
+    Optional.ofNullable(queries.get(event.path("executionId").asLong()))
+        .ifPresent(query -> query.described(event));
   }
 
   void queryReplanned(JsonNode event) {
@@ -63,6 +92,7 @@ final class Jobs {
     long id = event.path("Job ID").asLong();
     JsonNode start = jobs.remove(id);
     overtaken.remove(id);
+    rddJobs.remove(id);
     withoutStart += start == null && anyStarted ? 1 : 0;
     JsonNode result = event.path("Job Result");
     if (result.path("Result").asText().equals("JobSucceeded")) {
@@ -111,6 +141,24 @@ final class Jobs {
   /** The start of the running job that has this stage. */
   Optional<JsonNode> jobOf(int stage) {
     return jobs.values().stream().filter(job -> has(job, id -> id == stage)).findFirst();
+  }
+
+  /** The outermost query of a stage, or else its job. */
+  OpenQuery queryOf(int stage, JsonNode properties) {
+    if (properties.has(EXECUTION_ID)) {
+      // Its start may be in a part of the log that is missing.
+      return queries.computeIfAbsent(
+          properties.path(EXECUTION_ID).asLong(), id -> new OpenQuery("sql-" + id));
+    }
+    Optional<JsonNode> job = jobOf(stage);
+    OpenQuery query =
+        job.map(
+                start ->
+                    rddJobs.computeIfAbsent(
+                        start.path("Job ID").asLong(), id -> new OpenQuery("job-" + id)))
+            .orElseGet(() -> new OpenQuery(""));
+    query.describedAs(properties.path("spark.job.description").asText());
+    return query;
   }
 
   /** The query of a stage, or else its job; empty if neither is known. */

@@ -5,27 +5,20 @@ import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.Secrets;
 import dev.evenkeel.skew.errors.Symptom;
-import dev.evenkeel.skew.log.EventType;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
 import dev.evenkeel.skew.stages.StageTasks.Detail;
 import dev.evenkeel.skew.stages.Suspects.Attempt;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the events of one stage attempt. */
 final class OpenStage {
   /** Past this many failed partitions, no single one is to blame. */
   private static final int MAX_FAILED_PARTITIONS = 1000;
-
-  private static final Pattern SCOPE_NAME = Pattern.compile("\"name\":\"([^\"]*)\"");
 
   private final StageId id;
   private final StageTasks tasks = new StageTasks();
@@ -39,17 +32,15 @@ final class OpenStage {
   /** For each partition that ran out of memory, the attempt that tells most of its input. */
   private final Map<Long, Attempt> outOfMemory = new HashMap<>();
 
-  private final Set<String> scopes = new HashSet<>();
-  private final Set<Integer> parentRdds = new HashSet<>();
-  private Sampling.Origin origin = Sampling.Origin.QUERY;
-  private Map<Long, Long> joinRows = Map.of();
-  private Settings settings;
+  /** For a join of RDDs, the time of each executor's fastest task that had rows. */
+  private final Map<String, Long> fastestJoinMs = new HashMap<>();
+
+  private final StageSource source;
   private int failed;
   private int killed;
   private int speculative;
   private String name = "";
-  private String query = "";
-  private String group = "";
+
   private String failure = "";
   private RunState state = RunState.RUNNING;
   private boolean submitted;
@@ -64,51 +55,22 @@ final class OpenStage {
   private double meanSlots;
   private int slotsAtEnd;
   private Load fromParents = new Load(0, 0, 0);
-  private @Nullable Execution execution;
-  private @Nullable Operator operator;
 
   OpenStage(StageId id, Settings settings) {
     this.id = id;
-    this.settings = settings;
+    source = new StageSource(settings);
   }
 
-  /**
-   * Takes the stage's description.
-   *
-   * @param partOf the query or job that it belongs to
-   * @param parentsWrote the rows and bytes that its parents shuffled, as far as they are known
-   */
-  void submitted(
-      JsonNode info,
-      JsonNode properties,
-      @Nullable Execution sql,
-      String partOf,
-      Load parentsWrote) {
+  /** Takes the stage's description, and those of its parents that are still open. */
+  void submitted(JsonNode info, JsonNode properties, Jobs jobs, List<OpenStage> parents) {
     describe(info);
     submitted = true;
-    execution = sql;
-    group = partOf;
-    fromParents = parentsWrote;
-    query = text(properties.path("spark.job.description"), 500);
-    origin =
-        properties.has(EventType.STREAMING_QUERY)
-            ? Sampling.Origin.STREAMING_QUERY
-            : properties.has(Jobs.EXECUTION_ID) ? Sampling.Origin.QUERY : Sampling.Origin.RDD;
-    for (JsonNode rdd : info.path("RDD Info")) {
-      rdd.path("Parent IDs").forEach(parent -> parentRdds.add(parent.asInt()));
-      Matcher scope = SCOPE_NAME.matcher(rdd.path("Scope").asText());
-      if (scope.find()) {
-        scopes.add(scope.group(1).strip());
-        if (rdd.path("Name").asText().matches("Shuffled(Row)?RDD|CoGroupedRDD")) {
-          operator = Operator.named(Figures.shorten(scope.group(1), 80), Operator.Kind.SHUFFLE);
-        }
-      }
-    }
-    if (sql != null) {
-      settings = sql.settings();
-      query = query.isEmpty() ? sql.description() : query;
-      sql.operatorOf(Set.of(), scopes, Map.of()).ifPresent(found -> operator = found);
-    }
+    fromParents =
+        new Load(
+            0,
+            parents.stream().mapToLong(parent -> parent.tasks.rowsWritten()).sum(),
+            parents.stream().mapToLong(parent -> parent.tasks.work().shuffleWriteBytes()).sum());
+    source.submitted(info, properties, jobs, parents.stream().map(parent -> parent.name).toList());
   }
 
   void completed(JsonNode info, Cluster cluster) {
@@ -119,14 +81,7 @@ final class OpenStage {
     state = info.has("Failure Reason") ? RunState.FAILED : RunState.SUCCEEDED;
     meanSlots = meanSlotsUntil(endMs, cluster);
     slotsAtEnd = cluster.slots();
-    if (execution != null) {
-      Set<Long> metrics = execution.measured(info.path("Accumulables"));
-      joinRows = execution.joinRows(info.path("Accumulables"));
-      execution
-          .operatorOf(metrics, scopes, tasks.slowest().metrics())
-          .ifPresent(found -> operator = found);
-      execution = null;
-    }
+    source.completed(info.path("Accumulables"), tasks.slowest().metrics());
   }
 
   /** Takes it to have succeeded with its last known task, unless its end is logged after all. */
@@ -205,12 +160,16 @@ final class OpenStage {
             (same, died) ->
                 new Attempt(Detail.of(info, metrics, wallMs(info)), Suspect.End.SUCCEEDED));
       }
-      return tasks.add(id, info, metrics, cold);
+      Work work = tasks.add(id, info, metrics, cold);
+      if (source.joinsRdds() && work.shuffleReadBytes() > 0) {
+        fastestJoinMs.merge(info.path("Executor ID").asText(), work.taskMs(), Math::min);
+      }
+      return work;
     }
     killed += symptom == null ? 1 : 0;
     failed += symptom == null ? 0 : 1;
     // The time that a task spent waiting for a lost executor says nothing of its data.
-    if ((symptom == null || !symptom.isLoss())
+    if ((symptom == null || !(symptom.isLoss() || symptom == Symptom.RESULT_LOST))
         && Math.max(unfinished.size(), outOfMemory.size()) < MAX_FAILED_PARTITIONS) {
       Suspect.End end =
           symptom == null
@@ -244,14 +203,9 @@ final class OpenStage {
     return state == RunState.RUNNING;
   }
 
-  /** The rows and bytes that it has written for the next stage. */
-  Load wrote() {
-    return new Load(0, tasks.rowsWritten(), tasks.work().shuffleWriteBytes());
-  }
-
   /** How long a task must run for its SQL metrics to be of use: it must be the slowest yet. */
   long detailFromMs() {
-    return execution == null ? Long.MAX_VALUE : tasks.slowestWarm().task().ms();
+    return source.awaitsMetrics() ? tasks.slowestWarm().task().ms() : Long.MAX_VALUE;
   }
 
   /** Whether the log lacks some of its events. A retry may be completed by an earlier attempt. */
@@ -289,17 +243,18 @@ final class OpenStage {
             tasks,
             thresholds,
             plannedTasks,
-            settings.isOn(Setting.DYNAMIC_ALLOCATION)
+            source.settings().isOn(Setting.DYNAMIC_ALLOCATION)
                 ? cluster.peakSlots()
                 : (int) Math.round(use.cores()),
             shuffled(),
-            joinRows);
+            source.joinRows());
     Spread spread = suspects.spread(state == RunState.SUCCEEDED ? List.of() : attempts, idleSlots);
     return new Stage(
         id,
         name,
-        query,
-        group,
+        source.description(),
+        source.query(),
+        source.group(),
         state,
         failure,
         startMs,
@@ -313,12 +268,29 @@ final class OpenStage {
             oldest,
             suspects.hotAmong(outOfMemory.values()).orElse(null)),
         spread,
+        Task.fuller(tasks.fullest(), spread.suspect().task()),
         use,
-        thresholds.judge(spread),
-        operator,
-        settings,
-        new Sampling(origin, plugin.samplesOf(parentRdds)),
+        verdict(thresholds, spread),
+        source.operator(),
+        source.settings(),
+        source.sampling(plugin),
         tasks.profile(spread.slowest()));
+  }
+
+  /**
+   * A join of RDDs hides its skew: its pairs are not counted, PySpark counts batches of rows, and a
+   * hot key compresses well. So a slow task is put down to its data once the other causes are ruled
+   * out: it did not wait, and its executor ran another task as fast as is usual.
+   */
+  private Verdict verdict(Thresholds thresholds, Spread spread) {
+    Verdict verdict = thresholds.judge(spread);
+    Task task = spread.suspect().task();
+    return verdict == Verdict.STRAGGLER
+            && 4 * (task.gcMs() + task.fetchWaitMs()) < task.ms()
+            && fastestJoinMs.getOrDefault(task.executor(), Long.MAX_VALUE)
+                <= 2 * spread.suspect().against().ms()
+        ? Verdict.DATA_SKEW
+        : verdict;
   }
 
   /** A retry reads only the partitions that earlier attempts left, so its share is not known. */
@@ -326,6 +298,7 @@ final class OpenStage {
     if (id.attempt() > 0) {
       return new Load(0, 0, 0);
     }
+    Operator operator = source.operator();
     return operator != null && operator.shuffledBytes() > 0
         ? new Load(0, operator.shuffledRows(), operator.shuffledBytes())
         : fromParents;

@@ -3,7 +3,10 @@ package dev.evenkeel.skew.stages;
 import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.model.SkewFacts;
+import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.queries.CallSite;
+import dev.evenkeel.skew.queries.Query;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt of a stage, measured and judged.
  *
- * @param query the SQL text or job description behind it; may be empty
+ * @param description the SQL text or job description behind it; may be empty
  * @param group the query or job that it is a part of; empty if that is not known
  * @param failure why it failed; may be empty
+ * @param fullest the task that read most rows, or else most bytes
  * @param profile task times from fastest to slowest, thinned evenly to a few dozen
  */
 public record Stage(
     StageId id,
     String name,
-    String query,
+    String description,
+    Query query,
     String group,
     RunState state,
     String failure,
@@ -30,6 +35,7 @@ public record Stage(
     Work work,
     Mishaps mishaps,
     Spread spread,
+    Task fullest,
     CoreUse coreUse,
     Verdict verdict,
     @Nullable Operator operator,
@@ -85,6 +91,18 @@ public record Stage(
     return operator == null ? "" : operator.name();
   }
 
+  public boolean joinsRdds() {
+    return sampling.origin() == Sampling.Origin.RDD && Operator.isRddJoin(operatorName());
+  }
+
+  /** PySpark shuffles an RDD's rows in batches, and Spark counts those. */
+  public boolean countsBatches() {
+    return sampling.origin() == Sampling.Origin.RDD
+        && work.shuffleReadBytes() > 0
+        && settings.values().containsKey(Setting.PYSPARK_DEFAULT)
+        && !(operator != null && operator.name().contains("Exchange"));
+  }
+
   public List<String> shuffleKeys() {
     return operator == null ? List.of() : operator.keys();
   }
@@ -126,7 +144,9 @@ public record Stage(
   /** For example "SortMergeJoin on user_id", or the stage's name where no plan tells more. */
   public String what() {
     return operator == null
-        ? name
+        ? CallSite.of(name)
+            .map(site -> site.call() + " at " + site.place())
+            .orElse(name.replaceFirst("^(?:\\$anonfun\\$)?(\\w+)\\S* at .*:\\d+$", "$1"))
         : operator.name()
             + (operator.keys().isEmpty() ? "" : " on " + String.join(", ", operator.keys()));
   }
@@ -140,6 +160,7 @@ public record Stage(
     return new Stage(
         id,
         name,
+        description,
         query,
         group,
         state,
@@ -149,6 +170,7 @@ public record Stage(
         newWork,
         mishaps,
         newSpread,
+        Task.fuller(fullest, newSpread.slowest()),
         use,
         newVerdict,
         operator,

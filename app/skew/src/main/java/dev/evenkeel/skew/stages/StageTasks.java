@@ -20,6 +20,7 @@ final class StageTasks {
   private Work work = Work.NONE;
   private Detail slowest = Detail.NONE;
   private Detail slowestWarm = Detail.NONE;
+  private Task fullest = Detail.NONE.task();
   private int withoutRows;
   private int withoutBytes;
   private long rowsWritten;
@@ -33,23 +34,24 @@ final class StageTasks {
     static final Detail NONE = new Detail(new Task(-1, "", "", 0, 0, 0, 0, 0), 0, Map.of());
 
     static Detail of(JsonNode info, JsonNode metrics, long ms) {
-      Work work = workOf(metrics);
       Map<Long, Long> updates = new HashMap<>();
       info.path("Accumulables")
           .forEach(
               metric -> updates.put(metric.path("ID").asLong(), metric.path("Update").asLong()));
-      return new Detail(
-          new Task(
-              info.path("Task ID").asLong(),
-              OpenStage.text(info.path("Executor ID"), 80),
-              OpenStage.text(info.path("Host"), 120),
-              ms,
-              work.rows(),
-              work.inputBytes() + work.shuffleReadBytes(),
-              work.gcMs(),
-              metrics.path("Shuffle Read Metrics").path("Fetch Wait Time").asLong()),
-          written(metrics),
-          updates);
+      return new Detail(taskOf(info, metrics, ms), written(metrics), updates);
+    }
+
+    private static Task taskOf(JsonNode info, JsonNode metrics, long ms) {
+      Work work = workOf(metrics);
+      return new Task(
+          info.path("Task ID").asLong(),
+          OpenStage.text(info.path("Executor ID"), 80),
+          OpenStage.text(info.path("Host"), 120),
+          ms,
+          work.rows(),
+          work.inputBytes() + work.shuffleReadBytes(),
+          work.gcMs(),
+          metrics.path("Shuffle Read Metrics").path("Fetch Wait Time").asLong());
     }
   }
 
@@ -69,6 +71,12 @@ final class StageTasks {
     rowsWritten += written(metrics);
     if (task.taskMs() > slowest.task.ms() || work.tasks() == 1) {
       slowest = Detail.of(info, metrics, task.taskMs());
+    }
+    if (fullest.id() < 0
+        || task.rows() > fullest.rows()
+        || (task.rows() == fullest.rows()
+            && task.inputBytes() + task.shuffleReadBytes() > fullest.bytes())) {
+      fullest = Detail.taskOf(info, metrics, task.taskMs());
     }
     if (!cold && task.taskMs() > slowestWarm.task.ms()) {
       slowestWarm = Detail.of(info, metrics, task.taskMs());
@@ -109,6 +117,10 @@ final class StageTasks {
 
   Detail slowest() {
     return slowest;
+  }
+
+  Task fullest() {
+    return fullest;
   }
 
   /** The slowest that did not run in a cold executor. */

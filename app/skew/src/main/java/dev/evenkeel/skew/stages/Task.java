@@ -18,4 +18,10 @@ public record Task(
   public Task withInput(long newRows, long newBytes) {
     return new Task(id, executor, host, ms, newRows, newBytes, gcMs, fetchWaitMs);
   }
+
+  static Task fuller(Task one, Task other) {
+    return (other.rows != one.rows ? other.rows > one.rows : other.bytes > one.bytes) || one.id < 0
+        ? other
+        : one;
+  }
 }

@@ -8,6 +8,7 @@ import dev.evenkeel.model.HotKey;
 import dev.evenkeel.model.RunState;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.plan.Operator;
+import dev.evenkeel.skew.queries.Query;
 import dev.evenkeel.skew.stages.CoreUse;
 import dev.evenkeel.skew.stages.Load;
 import dev.evenkeel.skew.stages.PlanReview;
@@ -23,6 +24,7 @@ import dev.evenkeel.skew.stages.Work;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +41,8 @@ class AdviceTest {
           0,
           0,
           null,
-          "");
+          "",
+          Set.of());
 
   @Test
   void aJoinGetsBroadcastThenSplittingThenSalt() {
@@ -122,16 +125,19 @@ class AdviceTest {
     assertThat(advise(window, python, "a\"b\\", null))
         .extracting(Fix::code)
         .containsExactly(
-            "df = df.where(~F.col(\"user_id\").cast(\"string\").eqNullSafe(\"a\\\"b\\\\\"))",
-            "Window.partitionBy(F.col(\"user_id\"), F.col(\"day\"))"
-                + ".orderBy(F.col(\"at\").desc(), F.col(\"id\"))");
+            null, "df = df.where(~F.col(\"user_id\").cast(\"string\").eqNullSafe(\"a\\\"b\\\\\"))");
     assertThat(advise(window, Map.of(Setting.OWN_JOB, "sql"), "it's", null))
         .extracting(Fix::code)
-        .containsExactly(
-            "WHERE string(user_id) IS DISTINCT FROM 'it\\'s'",
-            "OVER (PARTITION BY user_id, day ORDER BY at DESC, id)");
-    assertThat(advise(window, Map.of(), null, null).get(0).code())
-        .isEqualTo("df.where(col(\"user_id\").isNotNull)");
+        .containsExactly(null, "WHERE string(user_id) IS DISTINCT FROM 'it\\'s'");
+    assertThat(advise(window, Map.of(), null, null))
+        .satisfiesExactly(
+            finer ->
+                assertThat(finer.text())
+                    .containsSubsequence("This changes the result", "add a column"),
+            without ->
+                assertThat(without.text() + without.code())
+                    .startsWith("This drops rows")
+                    .endsWith("df.where(col(\"user_id\").isNotNull)"));
     Operator pandas =
         withDetail(
             Operator.Kind.GROUPED_FUNCTION, "FlatMapGroupsInPandas [user_id], fit(id), [id]");
@@ -141,8 +147,77 @@ class AdviceTest {
             fix -> fix.code().endsWith("F.col(\"user_id\"), part).applyInPandas(fit, schema)"));
   }
 
+  @Test
+  void smallerSplitsAreOfferedOnlyForFilesThatSplit() {
+    Operator csv = Operator.named("Scan csv", Operator.Kind.SCAN);
+
+    assertThat(advise(Verdict.DATA_SKEW, csv, query(false, Query.Write.OTHER, true)).get(0).conf())
+        .containsOnlyKeys("spark.sql.files.maxPartitionBytes");
+    for (Boolean splits : new Boolean[] {false, null}) {
+      assertThat(advise(Verdict.DATA_SKEW, csv, query(false, Query.Write.OTHER, splits)))
+          .allMatch(fix -> fix.conf().isEmpty())
+          .extracting(Fix::code)
+          .containsExactly("df = df.repartition(16)", null);
+    }
+    assertThat(advise(Verdict.DATA_SKEW, csv, query(true, Query.Write.OTHER, false)).get(0).code())
+        .isEqualTo("SELECT /*+ REPARTITION(16) */ * FROM ...");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Scan JDBCRelation(orders) [numPartitions=8], partitionColumn",
+    "BatchScan lake.s.e, Repartition"
+  })
+  void aSourceWithSplitsOfItsOwnGetsNoSettingForFiles(String scan, String advice) {
+    for (Verdict verdict : List.of(Verdict.DATA_SKEW, Verdict.SERIAL)) {
+      List<Fix> fixes = advise(verdict, Operator.named(scan, Operator.Kind.SCAN), Query.UNKNOWN);
+
+      assertThat(fixes.get(0).text()).contains(advice);
+      assertThat(fixes).allMatch(fix -> fix.conf().isEmpty() && !fix.text().contains("gzip"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ICEBERG, spark.sql.iceberg.advisory-partition-size=8388608",
+    "ICEBERG_MERGE, spark.sql.iceberg.advisory-partition-size=8388608",
+    "DELTA_MERGE, spark.databricks.delta.merge.repartitionBeforeWrite.enabled=false"
+  })
+  void aTableFormatsWriteGetsItsOwnSetting(Query.Write write, String setting) {
+    List<Fix> fixes =
+        advise(Verdict.DATA_SKEW, withDetail(Operator.Kind.WRITE, ""), query(true, write, null));
+
+    assertThat(fixes.get(0).flags()).isEqualTo("--conf " + setting);
+    assertThat(fixes).noneMatch(fix -> fix.text().matches(".*(REBALANCE|reduceByKey).*"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"COALESCED_BY_JOB, repartition(1)", "COALESCED_BY_SPARK, Keep them apart"})
+  void aPartitionedWindowInOneTaskIsNamedByItsKey(Operator.Trait trait, String advice) {
+    Operator window =
+        new Operator(
+            "Window",
+            Operator.Kind.WINDOW,
+            List.of("user_id"),
+            false,
+            null,
+            0,
+            0,
+            null,
+            "",
+            Set.of(trait));
+
+    assertThat(advise(Verdict.SERIAL, window, Query.UNKNOWN))
+        .singleElement()
+        .satisfies(
+            fix ->
+                assertThat(fix.text())
+                    .contains("the window on user_id", advice)
+                    .doesNotContain("PARTITION BY"));
+  }
+
   private static Operator withDetail(Operator.Kind kind, String detail) {
-    return new Operator("x", kind, List.of("user_id"), false, null, 0, 0, null, detail);
+    return new Operator("x", kind, List.of("user_id"), false, null, 0, 0, null, detail, Set.of());
   }
 
   private static List<Fix> advise(
@@ -163,6 +238,24 @@ class AdviceTest {
 
   private static List<Fix> advise(
       Verdict verdict, Operator operator, Settings settings, Sampling sampling) {
+    return advise(verdict, operator, settings, sampling, Query.UNKNOWN);
+  }
+
+  private static List<Fix> advise(Verdict verdict, Operator operator, Query query) {
+    return advise(
+        verdict,
+        operator,
+        new Settings("4.1.0", Map.of(Setting.PYSPARK_DEFAULT, "100")),
+        Sampling.NONE,
+        query);
+  }
+
+  private static Query query(boolean inSql, Query.Write write, Boolean textSplits) {
+    return new Query("sql-1", "", List.of(), "", "", null, inSql, write, textSplits);
+  }
+
+  private static List<Fix> advise(
+      Verdict verdict, Operator operator, Settings settings, Sampling sampling, Query query) {
     Load typical = new Load(1000, 1000, 100_000);
     Spread spread =
         new Spread(
@@ -176,6 +269,7 @@ class AdviceTest {
             new StageId(1, 0),
             "",
             "",
+            query,
             "",
             RunState.SUCCEEDED,
             "",
@@ -184,6 +278,7 @@ class AdviceTest {
             Work.NONE,
             new Stage.Mishaps(0, 0, 0, 0, 0, null),
             spread,
+            spread.slowest(),
             CoreUse.UNKNOWN,
             verdict,
             operator,

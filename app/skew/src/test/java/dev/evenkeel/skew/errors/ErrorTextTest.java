@@ -66,7 +66,7 @@ class ErrorTextTest {
           org.apache.spark.SparkException: Python worker exited unexpectedly (crashed)           | PYTHON_CRASH
           Python worker exited unexpectedly (crashed): Fatal Python error: Segmentation fault    | OWN_ERROR
           [PATH_NOT_FOUND] Path does not exist: s3a://lake/x                                     | BAD_INPUT
-          java.io.FileNotFoundException: /tmp/blockmgr-1/shuffle_0.data                          | OWN_ERROR
+          java.io.FileNotFoundException: /tmp/blockmgr-1/shuffle_0.data                          | SPARK_FAULT
           RuntimeError: my tool ended with exit code 137 and was preempted                       | OWN_ERROR
           RuntimeError: my tool ended with exit code 52                                          | OWN_ERROR
           """)

@@ -1,0 +1,18 @@
+package dev.evenkeel.plugin.ui;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Makes maps that forget their oldest entries, so that a job of any length costs the same. */
+final class Latest {
+  private Latest() {}
+
+  static <K, V> Map<K, V> map(int size) {
+    return new LinkedHashMap<K, V>(16, 0.75f, true) {
+      @Override
+      protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+        return size() > size;
+      }
+    };
+  }
+}

@@ -1,0 +1,1 @@
+select tier, sum(price) as revenue from {{ ref('order_prices') }} group by tier
