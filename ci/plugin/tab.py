@@ -43,12 +43,13 @@ def get(url):
     return ""
 
 
-def once(url, pattern):
-    deadline = time.monotonic() + 400
-    while not re.search(pattern, page := get(url), re.DOTALL) and time.monotonic() < deadline:
+def wait_for(server, url, pattern):
+    deadline = time.monotonic() + 240
+    while not (shown := re.search(pattern, get(url), re.DOTALL)):
+        if server.poll() is not None or time.monotonic() > deadline:
+            break
         time.sleep(2)
-    require(f"{url} shows {pattern}", re.search(pattern, page, re.DOTALL))
-    return page
+    require(f"{url} shows {pattern}", shown)
 
 
 @contextmanager
@@ -87,7 +88,7 @@ def running(command, log, **environment):
     with log.open("a") as out:
         child = subprocess.Popen(command, cwd=log.parent, stdout=out, stderr=out, env=os.environ | environment)
     try:
-        yield
+        yield child
     finally:
         child.terminate()
         child.wait()
@@ -106,7 +107,7 @@ def check(host, path, picture):
     tab = page[page.index('id="evenkeel"') :]
     require("it is among Spark's tabs", re.search(rf'href="{PREFIX}{path}/evenkeel/"[^>]*>\s*Evenkeel', page))
     require("a value stays text", "brand=&lt;b&gt;acme&lt;/b&gt;, line=city holds 60%" in tab)
-    order = re.findall(r"writing spark_catalog\.default\.(\w+)", tab)
+    order = re.findall(r"writing (?:[\w.]+\.)?(\w+)", tab)
     require(f"the costly queries come first: {order}", order[:2] == ["returns", "prices"])
     require("each query has its line", len(set(re.findall(r"tab_job\.py:(\d+)", tab))) == 4)
     require("it says what auto did", "It split the partition among" in tab)
@@ -121,8 +122,8 @@ def live(folder):
     settings = {"ui.port": port, "driver.host": "127.0.0.1", "eventLog.enabled": "true", "eventLog.dir": folder / "logs"}
     command = [EVENKEEL, "submit", "--report", "report.json", "--", "--master", "local[4]"]
     command += [f"--conf=spark.{name}={value}" for name, value in settings.items()]
-    with running([*command, HERE / "tab_job.py"], folder / "job.log"), proxy(port) as host:
-        once(f"{host}{PREFIX}/evenkeel/", r"waited for one task \(2\).{0,700}price the returns")
+    with running([*command, shutil.copy(HERE / "tab_job.py", folder)], folder / "job.log") as job, proxy(port) as host:
+        wait_for(job, f"{host}{PREFIX}/evenkeel/", r"waited for one task \(2\).{0,700}price the returns")
         check(host, "", "live.png")
     report = json.loads((folder / "report.json").read_text())
     lines = [query["call_site"] for query in report["queries"]]
@@ -138,8 +139,8 @@ def replayed(folder, application):
     # The second start finds the application in its store, and does not replay it.
     for picture in ("history.png", "history-stored.png"):
         server = running(command, folder / "history.log", SPARK_DAEMON_CLASSPATH=str(PLUGIN), SPARK_HISTORY_OPTS=options)
-        with server, proxy(port) as host:
-            once(f"{host}{PREFIX}/history/{application}/evenkeel/", "price the returns")
+        with server as child, proxy(port) as host:
+            wait_for(child, f"{host}{PREFIX}/history/{application}/evenkeel/", "price the returns")
             check(host, f"/history/{application}", picture)
 
 

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin;
 
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.spark.Events;
@@ -47,6 +48,11 @@ final class TabListener extends SparkListener {
   @Override
   public void onExecutorRemoved(SparkListenerExecutorRemoved event) {
     follow(() -> run.executorHas(event.executorId(), 0, event.time()));
+  }
+
+  @Override
+  public void onApplicationEnd(SparkListenerApplicationEnd event) {
+    follow(() -> run.ended(event.time()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.evenkeel.skew;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.skew.queries.Query;
@@ -52,8 +53,10 @@ class QueriesTest {
         .containsExactly("spark_catalog.shop.orders", "lake.s.e", "shops", "file:/in/a");
   }
 
-  @Test
-  void aQueryInsideAnotherHasItsNames() {
+  /** The plugin's event may be logged before the query's start. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0.5, 1.5})
+  void aQueryInsideAnotherHasItsNames(double describedAt) {
     Timeline run =
         new Timeline()
             .executor(0, "1", 4)
@@ -64,9 +67,7 @@ class QueriesTest {
                 "'description':'load"
                     + " orders','details':'org.apache.spark.sql.SparkSession.sql(SparkSession.scala:9)\\n"
                     + "com.shop.Job$.main(Job.scala:41)'")
-            .plugin(
-                1,
-                "QueryDescribed",
+            .plugin(describedAt, "QueryDescribed",
                 "'executionId':5,'writes':'spark_catalog.shop.orders','sql':true")
             .query(
                 2,

@@ -1,5 +1,6 @@
 package dev.evenkeel.plugin.ui;
 
+import java.util.Optional;
 import dev.evenkeel.plugin.spark.RunningQuery;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ final class Queries {
   /** A query inside another has that one's note. */
   private final Map<Long, QueryNote> byExecution = Latest.map(MAX_KEPT);
 
+  /** The plugin's word on a query may reach a queue before the query's start does. */
+  private final Map<Long, Runnable> describedEarly = Latest.map(MAX_KEPT);
+
   private final Map<Integer, QueryNote> jobsByStage = Latest.map(MAX_KEPT);
 
   void started(SparkListenerSQLExecutionStart start) {
@@ -37,11 +41,14 @@ final class Queries {
       take(query, start.description());
     }
     byExecution.put(start.executionId(), query);
+    Optional.ofNullable(describedEarly.remove(start.executionId())).ifPresent(Runnable::run);
   }
 
   void described(long execution, String writes, String dbtNode) {
     QueryNote query = byExecution.get(execution);
-    if (query != null) {
+    if (query == null) {
+      describedEarly.put(execution, () -> described(execution, writes, dbtNode));
+    } else {
       query.writes = query.writes.isEmpty() ? cut(writes) : query.writes;
       query.dbtNode = query.dbtNode.isEmpty() ? cut(dbtNode) : query.dbtNode;
     }

@@ -47,6 +47,7 @@ public final class RunTracker {
     final StageTimes tasks;
     @Nullable LongFunction<CoreSpan> sinceFirstTask;
     @Nullable CoreSpan whole;
+    boolean succeeded;
 
     Open(StageInfo info, QueryNote query) {
       this.info = info;
@@ -112,6 +113,8 @@ public final class RunTracker {
       cores.tasksChanged(-1, at(task.taskInfo().finishTime()));
       if (succeeded && task.taskMetrics() != null) {
         stage.tasks.succeeded(task.taskMetrics());
+      } else {
+        stage.tasks.cutShort(task.taskInfo());
       }
     }
   }
@@ -126,6 +129,7 @@ public final class RunTracker {
             ? lastEventMs
             : at(((Number) info.completionTime().get()).longValue());
     stage.whole = spanUntil(stage, endMs);
+    stage.succeeded = info.failureReason().isEmpty();
     cores.tasksChanged(-stage.tasks.running(), endMs);
     lingering.add(stage);
     if (lingering.size() > LINGERING_STAGES) {
@@ -133,6 +137,10 @@ public final class RunTracker {
       notes.update(note(oldest, endMs));
       open.remove(key(oldest.info.stageId(), oldest.info.attemptNumber()));
     }
+  }
+
+  public synchronized void ended(long timeMs) {
+    at(timeMs);
   }
 
   /** With the stages that are still open, as of this moment or else of the latest event. */
@@ -152,7 +160,7 @@ public final class RunTracker {
       note.hotValues.addAll(hotValues.getOrDefault(rdd, emptyList()));
       note.auto = note.auto.isEmpty() ? reviews.getOrDefault(rdd, "") : note.auto;
     }
-    stage.tasks.judge(note, stage.whole == null ? spanUntil(stage, nowMs) : stage.whole);
+    stage.tasks.judge(note, stage.whole == null ? spanUntil(stage, nowMs) : stage.whole, stage.succeeded);
     return note;
   }
 

@@ -34,6 +34,7 @@ final class StageTimes {
   private int empty;
   private long rows;
   private long bytes;
+  private long longestCutShortMs;
   private long slowestMs;
   private long slowestRows;
   private long slowestBytes;
@@ -49,6 +50,10 @@ final class StageTimes {
   /** Returns whether the task had been running. */
   boolean ended(TaskInfo task) {
     return running.remove(task.taskId()) != null;
+  }
+
+  void cutShort(TaskInfo task) {
+    longestCutShortMs = Math.max(longestCutShortMs, task.finishTime() - task.launchTime());
   }
 
   int running() {
@@ -73,12 +78,10 @@ final class StageTimes {
     }
   }
 
-  /** Fills in the note's figures, once it has its hot values. */
-  void judge(StageNote note, CoreSpan span) {
+  /** Fills in the note's figures, once it has its hot values. Unless the stage has succeeded, an unfinished task counts too. */
+  void judge(StageNote note, CoreSpan span, boolean succeeded) {
     long runningMs =
-        note.running
-            ? running.values().stream().mapToLong(start -> span.endMs - start).max().orElse(0)
-            : 0;
+        succeeded ? 0 : running.values().stream().mapToLong(start -> span.endMs - start).reduce(longestCutShortMs, Math::max);
     boolean stuck = runningMs > slowestMs;
     long[] sorted =
         LongStream.concat(

@@ -28,6 +28,9 @@ final class Jobs {
   /** By the id of any execution in them. The plugin may describe a short one after its end. */
   private final Map<Long, OpenQuery> queries = new LinkedHashMap<>();
 
+  /** The plugin hears of a query's start from another queue, and may answer before it is logged. */
+  private final Map<Long, JsonNode> describedEarly = new HashMap<>();
+
   /** By the id of the running job. */
   private final Map<Long, OpenQuery> rddJobs = new HashMap<>();
 
@@ -50,6 +53,7 @@ final class Jobs {
       query.planned(event.path("sparkPlanInfo"));
     }
     queries.put(id, query);
+    Optional.ofNullable(describedEarly.remove(id)).ifPresent(query::described);
     if (queries.size() > executions.size() + MAX_ENDED_QUERIES) {
       queries.keySet().stream()
           .filter(old -> !executions.containsKey(old))
@@ -61,8 +65,13 @@ final class Jobs {
   }
 
   void queryDescribed(JsonNode event) {
-    Optional.ofNullable(queries.get(event.path("executionId").asLong()))
-        .ifPresent(query -> query.described(event));
+    long id = event.path("executionId").asLong();
+    OpenQuery query = queries.get(id);
+    if (query != null) {
+      query.described(event);
+    } else if (describedEarly.size() < MAX_ENDED_QUERIES) {
+      describedEarly.put(id, event);
+    }
   }
 
   void queryReplanned(JsonNode event) {
