@@ -87,7 +87,9 @@ CASES = {
     "python_error": Case("job_error", ": KeyError: 'order 0'"),
     "damaged_file": Case("bad_input", "orders.parquet"),
     "terminated": Case("killed", "from outside in stage 0, in foreach at jobs.py:"),
-    "terminated_in_sql": Case("killed", "from outside in stage 2, the write on id, in the write to"),
+    "terminated_in_sql": Case(
+        "killed", "from outside in stage 2, the write on id, in the write to"
+    ),
     "lost_result": Case(
         "broadcast_too_large",
         "driver has no heap",

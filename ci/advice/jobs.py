@@ -42,7 +42,7 @@ def large_broadcast():
 
 
 def lost_result():
-    small = spark.range(0, 2_500_000, 1, 4).selectExpr(
+    small = spark.range(0, 2_500_000, 1, 8).selectExpr(
         "id", "substr(concat(sha2(string(id), 512), sha2(string(-id), 512)), 1, 200) AS payload"
     )
     spark.range(9_000_000).join(small, "id", "left").selectExpr("max(payload)").collect()

@@ -127,9 +127,13 @@ def faults(job, case, folder, conf):
         if None in changes:
             yield f"expected fixes that say {case.changes}, not {top['fixes']}"
             return
-        for number, (fix, change) in enumerate([(f, "") for f in fixes] + [({}, c) for c in changes]):
+        for number, (fix, change) in enumerate(
+            [(f, "") for f in fixes] + [({}, c) for c in changes]
+        ):
             code, then = run(job, conf | fix, folder / f"fix-{number}", change)
-            before, after = (longest_task(first), longest_task(then)) if slow and code == 0 else (0, 0)
+            before, after = (
+                (longest_task(first), longest_task(then)) if slow and code == 0 else (0, 0)
+            )
             gain = f", longest task {before} ms, then {after} ms" if slow else ""
             print(f"  with {fix or repr(change)}: {then['state']}{gain}", flush=True)
             if (code, then["state"]) != (0, "succeeded") or 2 * after > before:

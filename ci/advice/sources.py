@@ -76,7 +76,9 @@ def rdd_join():
 
 def events(rows):
     return spark.range(0, rows, 1, 16).selectExpr(
-        "id", "if(id % 10 < 9, 'acme', concat('t', id % 7)) AS tenant", "sha2(string(id), 256) AS body"
+        "id",
+        "if(id % 10 < 9, 'acme', concat('t', id % 7)) AS tenant",
+        "sha2(string(id), 256) AS body",
     )
 
 

@@ -18,7 +18,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 EVENKEEL = Path(os.environ.get("EVENKEEL", HERE.parent.parent / "evenkeel"))
-PLUGIN = os.environ.get("PLUGIN", HERE.parent.parent / "app/cli/target/evenkeel/app/evenkeel-plugin.jar")
+PLUGIN = os.environ.get(
+    "PLUGIN", HERE.parent.parent / "app/cli/target/evenkeel/app/evenkeel-plugin.jar"
+)
 PICTURES = Path(sys.argv[1]).resolve()
 PREFIX = "/team/spark"
 QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
@@ -86,7 +88,9 @@ def proxy(port):
 @contextmanager
 def running(command, log, **environment):
     with log.open("a") as out:
-        child = subprocess.Popen(command, cwd=log.parent, stdout=out, stderr=out, env=os.environ | environment)
+        child = subprocess.Popen(
+            command, cwd=log.parent, stdout=out, stderr=out, env=os.environ | environment
+        )
     try:
         yield child
     finally:
@@ -97,37 +101,70 @@ def running(command, log, **environment):
 def in_browser(url, picture):
     """Saves a picture of the page, and returns its document."""
     with tempfile.TemporaryDirectory() as profile:
-        options = [f"--user-data-dir={profile}", "--window-size=1400,760", f"--screenshot={PICTURES / picture}"]
-        command = [shutil.which("chromium") or "chromium-browser", *QUIET.split(), *options, "--dump-dom", url]
-        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=180).stdout
+        options = [
+            f"--user-data-dir={profile}",
+            "--window-size=1400,760",
+            f"--screenshot={PICTURES / picture}",
+        ]
+        command = [
+            shutil.which("chromium") or "chromium-browser",
+            *QUIET.split(),
+            *options,
+            "--dump-dom",
+            url,
+        ]
+        return subprocess.run(
+            command, capture_output=True, text=True, check=True, timeout=180
+        ).stdout
 
 
 def check(host, path, picture):
     page = in_browser(f"{host}{PREFIX}{path}/evenkeel/", picture)
     tab = page[page.index('id="evenkeel"') :]
-    require("it is among Spark's tabs", re.search(rf'href="{PREFIX}{path}/evenkeel/"[^>]*>\s*Evenkeel', page))
+    require(
+        "it is among Spark's tabs",
+        re.search(rf'href="{PREFIX}{path}/evenkeel/"[^>]*>\s*Evenkeel', page),
+    )
     require("a value stays text", "brand=&lt;b&gt;acme&lt;/b&gt;, line=city holds 60%" in tab)
     order = re.findall(r"writing (?:[\w.]+\.)?(\w+)", tab)
     require(f"the costly queries come first: {order}", order[:2] == ["returns", "prices"])
     require("each query has its line", len(set(re.findall(r"tab_job\.py:(\d+)", tab))) == 4)
     require("it says what auto did", "It split the partition among" in tab)
     require("each stage has a plot", tab.count("<svg") >= 4)
-    links = {html.unescape(link) for link in re.findall(r'<a href="([^"]+)"', tab.split("<footer")[0])}
-    titles = [re.search("Details for (Query|Stage)|Query Details|$", get(host + link))[0] for link in links]
+    links = {
+        html.unescape(link) for link in re.findall(r'<a href="([^"]+)"', tab.split("<footer")[0])
+    }
+    titles = [
+        re.search("Details for (Query|Stage)|Query Details|$", get(host + link))[0]
+        for link in links
+    ]
     require(f"{len(links)} links open Spark's pages", len(links) >= 8 and all(titles))
 
 
 def live(folder):
     port = free_port()
-    settings = {"ui.port": port, "driver.host": "127.0.0.1", "eventLog.enabled": "true", "eventLog.dir": folder / "logs"}
+    settings = {
+        "ui.port": port,
+        "driver.host": "127.0.0.1",
+        "eventLog.enabled": "true",
+        "eventLog.dir": folder / "logs",
+    }
     command = [EVENKEEL, "submit", "--report", "report.json", "--", "--master", "local[4]"]
     command += [f"--conf=spark.{name}={value}" for name, value in settings.items()]
-    with running([*command, shutil.copy(HERE / "tab_job.py", folder)], folder / "job.log") as job, proxy(port) as host:
-        wait_for(job, f"{host}{PREFIX}/evenkeel/", r"waited for one task \(2\).{0,700}price the returns")
+    with (
+        running([*command, shutil.copy(HERE / "tab_job.py", folder)], folder / "job.log") as job,
+        proxy(port) as host,
+    ):
+        wait_for(
+            job, f"{host}{PREFIX}/evenkeel/", r"waited for one task \(2\).{0,700}price the returns"
+        )
         check(host, "", "live.png")
     report = json.loads((folder / "report.json").read_text())
     lines = [query["call_site"] for query in report["queries"]]
-    require("the report has the lines too", len(lines) == 4 and all("tab_job.py:" in line for line in lines))
+    require(
+        "the report has the lines too",
+        len(lines) == 4 and all("tab_job.py:" in line for line in lines),
+    )
     return report["application_id"]
 
 
@@ -135,10 +172,18 @@ def replayed(folder, application):
     port = free_port()
     settings = {"ui.port": port, "fs.logDirectory": folder / "logs", "store.path": folder / "store"}
     options = " ".join(f"-Dspark.history.{name}={value}" for name, value in settings.items())
-    command = [Path(os.environ["SPARK_HOME"]) / "bin/spark-class", "org.apache.spark.deploy.history.HistoryServer"]
+    command = [
+        Path(os.environ["SPARK_HOME"]) / "bin/spark-class",
+        "org.apache.spark.deploy.history.HistoryServer",
+    ]
     # The second start finds the application in its store, and does not replay it.
     for picture in ("history.png", "history-stored.png"):
-        server = running(command, folder / "history.log", SPARK_DAEMON_CLASSPATH=str(PLUGIN), SPARK_HISTORY_OPTS=options)
+        server = running(
+            command,
+            folder / "history.log",
+            SPARK_DAEMON_CLASSPATH=str(PLUGIN),
+            SPARK_HISTORY_OPTS=options,
+        )
         with server as child, proxy(port) as host:
             wait_for(child, f"{host}{PREFIX}/history/{application}/evenkeel/", "price the returns")
             check(host, f"/history/{application}", picture)

@@ -10,10 +10,7 @@ from contextlib import suppress
 
 # The Java methods that run a query: those of a session, a DataFrame, its writers, and Delta's tables.
 RUN_A_QUERY = frozenset(
-    "sql count isEmpty showString htmlString checkpoint localCheckpoint javaToPython approxQuantile"
-    " pivot collectToPython collectAsArrowToPython tailToPython toPythonIterator save saveAsTable"
-    " insertInto parquet orc csv json xml text jdbc create replace createOrReplace append overwrite"
-    " overwritePartitions merge execute update delete".split()
+    ["sql", "count", "isEmpty", "showString", "htmlString", "checkpoint", "localCheckpoint", "javaToPython", "approxQuantile", "pivot", "collectToPython", "collectAsArrowToPython", "tailToPython", "toPythonIterator", "save", "saveAsTable", "insertInto", "parquet", "orc", "csv", "json", "xml", "text", "jdbc", "create", "replace", "createOrReplace", "append", "overwrite", "overwritePartitions", "merge", "execute", "update", "delete"]
 )
 LIBRARIES = ("py4j", "pyspark", "delta")
 
@@ -44,6 +41,10 @@ def wrap(member):
             context = set_call_site(sys._getframe(1))
             try:
                 return super().__call__(*arguments)
+            except Exception as error:
+                # From Python 3.11, this keeps the present frame out of the job's traceback.
+                error.__traceback__ = error.__traceback__.tb_next
+                raise
             finally:
                 if context is not None:
                     with suppress(Exception):

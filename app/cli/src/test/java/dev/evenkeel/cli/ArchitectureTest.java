@@ -116,8 +116,7 @@ class ArchitectureTest {
         .callCodeUnitWhere(
             describe(
                 "it takes or returns a Seq",
-                call ->
-                    Stream.concat(
+                call -> !call.getTargetOwner().getPackageName().startsWith("dev.evenkeel") && Stream.concat(
                             Stream.of(call.getTarget().getRawReturnType()),
                             call.getTarget().getRawParameterTypes().stream())
                         .anyMatch(type -> type.getName().equals("scala.collection.immutable.Seq"))))

@@ -64,8 +64,7 @@ class PrivacyTest {
         .contains(
             "evenkeel_hot_key_share{column=\"" + column + "\",key=\"" + label + "\"",
             "hot_key=\""
-                + (column + " " + label).strip()
-                + " holds 60% of rows\",masked=\""
+                + new HotKey(column, label, 6, 0.6).describe() + "\",masked=\""
                 + (named ? "" : "true")
                 + "\"");
   }

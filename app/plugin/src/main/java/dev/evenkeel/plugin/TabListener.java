@@ -1,6 +1,5 @@
 package dev.evenkeel.plugin;
 
-import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import static java.util.stream.Collectors.toList;
 
 import dev.evenkeel.plugin.spark.Events;
@@ -9,6 +8,7 @@ import dev.evenkeel.plugin.waits.Waits;
 import java.util.Properties;
 import org.apache.spark.Success$;
 import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEnvironmentUpdate;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;

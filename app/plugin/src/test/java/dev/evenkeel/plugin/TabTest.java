@@ -31,7 +31,12 @@ class TabTest {
   void agreesWithTheAnalysisAndNamesEachQuery() throws IOException {
     SparkRun run =
         SparkRun.of(
-            dir, this::job, "spark.ui.enabled=true", "spark.ui.port=0", "spark.master=local[4]", "spark.sql.shuffle.partitions=32");
+            dir,
+            this::job,
+            "spark.ui.enabled=true",
+            "spark.ui.port=0",
+            "spark.master=local[4]",
+            "spark.sql.shuffle.partitions=32");
     Finding finding = run.analysis().findings().get(0);
     Matcher recoverable = Pattern.compile("data-recoverable-ms=\"(\\d+)\"").matcher(tab);
 
@@ -54,7 +59,7 @@ class TabTest {
 
     assertThat(TextReport.of(run.analysis(), null, 0))
         .startsWith("Most time is lost in model.shop.prices, writing default.prices:")
-        .contains("brand=<b>acme, line=city holds 60% of rows. In by <i>brand, writing .../");
+        .contains("brand=<b>acme, line=city holds 60% of rows. In by <i>brand, writing ");
     assertThat(run.valueLines())
         .containsExactly(
             "Evenkeel: shop 0 holds 90% of rows.",

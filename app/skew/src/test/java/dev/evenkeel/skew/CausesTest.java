@@ -229,6 +229,7 @@ class CausesTest {
           """
           TaskResultLost (result lost from block manager) | DRIVER_OUT_OF_MEMORY
           org.apache.spark.SparkException: [INTERNAL_ERROR] Undefined error message parameter | SPARK_ERROR
+          Exception while getting task result: java.lang.IllegalStateException: unread block data | DRIVER_OUT_OF_MEMORY
           org.apache.spark.rpc.RpcTimeoutException: Futures timed out after [120 seconds] | SPARK_ERROR
           org.apache.spark.SparkException: Python worker failed to connect back. | SPARK_ERROR
           java.io.IOException: org.apache.spark.SparkException: Failed to get broadcast_5_piece0 of broadcast_5 | SPARK_ERROR

@@ -1,6 +1,5 @@
 package dev.evenkeel.skew;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.evenkeel.skew.queries.Query;
@@ -9,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a stage's query is called. The plans are cut from real logs of Spark 4.1. */
 class QueriesTest {
@@ -67,7 +67,9 @@ class QueriesTest {
                 "'description':'load"
                     + " orders','details':'org.apache.spark.sql.SparkSession.sql(SparkSession.scala:9)\\n"
                     + "com.shop.Job$.main(Job.scala:41)'")
-            .plugin(describedAt, "QueryDescribed",
+            .plugin(
+                describedAt,
+                "QueryDescribed",
                 "'executionId':5,'writes':'spark_catalog.shop.orders','sql':true")
             .query(
                 2,

@@ -72,7 +72,7 @@ class HistoryTest {
     HistoryReport report = HistoryReport.of("trips", history(), 9, null);
     assertThat(report.table())
         .containsPattern(
-            "2024-02 +r1-1 +succeeded +60.0 s +5.0 kB +0.050 +314.6 MB +- +- +--conf spark.a=<b>");
+            "2024-02 +r1-1 +succeeded +60.0 s +5.0 kB +0.050 +314.6 MB +- +- +- +--conf.*a=<b>");
     assertThat(HistoryPage.of(report)).contains("&lt;b&gt;").doesNotContain("=<b>");
   }
 

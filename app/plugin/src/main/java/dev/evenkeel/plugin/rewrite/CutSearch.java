@@ -36,7 +36,8 @@ final class CutSearch {
   }
 
   static Refusal tooShort() {
-    return Reason.NO_GAIN.because("going by its rows and bytes, the task is too short for a split to save time");
+    return Reason.NO_GAIN.because(
+        "going by its rows and bytes, the task is too short for a split to save time");
   }
 
   /** Takes Spark's own task for the partition, and all tasks of its stage. */

@@ -1,10 +1,10 @@
 package dev.evenkeel.plugin.ui;
 
-import java.util.Optional;
 import dev.evenkeel.plugin.spark.RunningQuery;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.spark.scheduler.StageInfo;
@@ -78,7 +78,7 @@ final class Queries {
     if (!CALL_SITE.matcher(line).matches()) {
       query.description = query.description.isEmpty() ? line : query.description;
     } else if (query.callSite.isEmpty() && !OF_SPARK.matcher(line).matches()) {
-      query.callSite = line;
+      query.callSite = line.replaceFirst(" at .*/", " at ");
     }
   }
 

@@ -160,7 +160,8 @@ public final class RunTracker {
       note.hotValues.addAll(hotValues.getOrDefault(rdd, emptyList()));
       note.auto = note.auto.isEmpty() ? reviews.getOrDefault(rdd, "") : note.auto;
     }
-    stage.tasks.judge(note, stage.whole == null ? spanUntil(stage, nowMs) : stage.whole, stage.succeeded);
+    stage.tasks.judge(
+        note, stage.whole == null ? spanUntil(stage, nowMs) : stage.whole, stage.succeeded);
     return note;
   }
 

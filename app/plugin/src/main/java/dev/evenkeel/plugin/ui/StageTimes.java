@@ -78,10 +78,17 @@ final class StageTimes {
     }
   }
 
-  /** Fills in the note's figures, once it has its hot values. Unless the stage has succeeded, an unfinished task counts too. */
+  /**
+   * Fills in the note's figures, once it has its hot values. Unless the stage has succeeded, an
+   * unfinished task counts too.
+   */
   void judge(StageNote note, CoreSpan span, boolean succeeded) {
     long runningMs =
-        succeeded ? 0 : running.values().stream().mapToLong(start -> span.endMs - start).reduce(longestCutShortMs, Math::max);
+        succeeded
+            ? 0
+            : running.values().stream()
+                .mapToLong(start -> span.endMs - start)
+                .reduce(longestCutShortMs, Math::max);
     boolean stuck = runningMs > slowestMs;
     long[] sorted =
         LongStream.concat(

@@ -70,7 +70,7 @@ final class TabPage {
     html.append("<th style=\"width:24%\">Query</th><th style=\"width:8%\">Recoverable</th>");
     html.append("<th style=\"width:20%\">Hot values</th><th>What auto did</th>");
     html.append(
-        "<th style=\"width:6%\">Stage</th><th style=\"width:220px\">Task times,"
+        "<th style=\"width:6%\">Stage</th><th style=\"width:260px\">Task times,"
             + " sorted</th></tr></thead><tbody>");
     for (List<StageNote> query : queries) {
       List<StageNote> shown = lastReaders(query);

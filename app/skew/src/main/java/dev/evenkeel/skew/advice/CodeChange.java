@@ -76,11 +76,13 @@ final class CodeChange {
         ? ""
         : """
         import zlib
-        salted = large.map(lambda row: ((row[0], zlib.crc32(repr(row[1]).encode()) %% 16), row[1]))
-        copies = small.flatMap(lambda row: [((row[0], salt), row[1]) for salt in range(16)])
-        joined = salted.%s(copies).map(lambda row: (row[0][0], row[1]))\
+        counts = large.map(lambda row: (row[0], 1)).reduceByKey(lambda a, b: a + b)
+        salts = {key: 32 for key, _ in counts.top(20, key=lambda count: count[1])}
+        salted = large.map(lambda row: ((row[0], zlib.crc32(repr(row[1]).encode()) %% salts.get(row[0], 1)), row[1]))
+        copies = small.flatMap(lambda row: [((row[0], salt), row[1]) for salt in range(salts.get(row[0], 1))])
+        joined = salted.%s(copies, %s).map(lambda row: (row[0][0], row[1]))\
         """
-            .formatted(stage.operatorName());
+            .formatted(stage.operatorName(), Math.max(MIN_PIECES, stage.work().tasks()));
   }
 
   /** Empty unless the value is known exactly, as that of one plain column. */

@@ -92,7 +92,7 @@ public record Problem(
     return new Problem(value, kind, findings, stages);
   }
 
-  private static boolean wasSplit(Stage stage) {
+  public static boolean wasSplit(Stage stage) {
     return stage
         .sampling()
         .review()

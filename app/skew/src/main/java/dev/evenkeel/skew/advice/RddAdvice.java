@@ -17,10 +17,10 @@ final class RddAdvice {
     }
     return List.of(
         Fix.of(
-                "One key of the join has far more rows or pairs than the others. Salt it: add a"
-                    + " number to the large side's keys, and copy the other side's rows for each"
-                    + " number. That keeps the result of an inner join, or of a left join whose"
-                    + " large side is the left.")
+                "One key of the join has far more rows or pairs than the others. Salt it: give the"
+                    + " large side's frequent keys a number, and copy the other side's rows of"
+                    + " those keys for each number. That keeps the result of an inner join, or of a"
+                    + " left join whose large side is the left.")
             .withCode(new CodeChange(stage).saltedRddJoin()),
         Fix.of("Join DataFrames instead, whose hot values the plugin can name and split."));
   }

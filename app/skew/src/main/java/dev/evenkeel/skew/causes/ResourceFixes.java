@@ -2,6 +2,7 @@ package dev.evenkeel.skew.causes;
 
 import dev.evenkeel.model.Fix;
 import dev.evenkeel.model.Size;
+import dev.evenkeel.skew.errors.ErrorText;
 import dev.evenkeel.skew.log.Setting;
 import dev.evenkeel.skew.stages.Settings;
 import java.util.ArrayList;
@@ -156,7 +157,8 @@ record ResourceFixes(Settings settings, boolean onDriver, boolean ownJob) {
                     + " each task less data, with more partitions."));
   }
 
-  List<Fix> broadcast(String error, Settings ofQuery) {
+  List<Fix> broadcast(ErrorText failure, Settings ofQuery) {
+    String error = failure.words();
     Map<String, String> off = new LinkedHashMap<>();
     if (ofQuery.amount(Setting.BROADCAST_THRESHOLD, 1) > 0) {
       off.put(Setting.BROADCAST_THRESHOLD.key(), "-1");
@@ -165,7 +167,7 @@ record ResourceFixes(Settings settings, boolean onDriver, boolean ownJob) {
       off.put(Setting.ADAPTIVE_BROADCAST_THRESHOLD.key(), "-1");
     }
     List<Fix> fixes = new ArrayList<>();
-    if (error.contains("TaskResultLost")) {
+    if (failure.isOfLostResult()) {
       long threshold = ofQuery.amount(Setting.BROADCAST_THRESHOLD, 0);
       if (threshold > DEFAULT_BROADCAST.bytes() && off.size() == 1) {
         off.put(Setting.BROADCAST_THRESHOLD.key(), DEFAULT_BROADCAST.toString());

@@ -29,7 +29,7 @@ record TroubleCauses(Application run, Settings settings) {
     Stage stage = trouble.stage() == null ? null : run.stage(trouble.stage()).orElse(null);
     String evidence = who(trouble) + " " + what(trouble) + where(trouble, stage);
     evidence += ": " + trouble.error().words();
-    if (symptom == Symptom.BROADCAST && trouble.error().words().contains("TaskResultLost")) {
+    if (symptom == Symptom.BROADCAST && trouble.error().isOfLostResult()) {
       evidence =
           sentence(evidence)
               + " That happens when the driver has no heap to fetch the table's parts.";
@@ -151,7 +151,7 @@ record TroubleCauses(Application run, Settings settings) {
                   "Give the pods more room for shuffle and spill files: a larger volume for"
                       + " spark.local.dir, or more ephemeral storage. More executors also spread"
                       + " those files over more disks."));
-      case BROADCAST -> resources.broadcast(trouble.error().words(), lastQuerySettings());
+      case BROADCAST -> resources.broadcast(trouble.error(), lastQuerySettings());
       case RESULT_SIZE ->
           resources.result(
               trouble.error().words(), stage == null ? 0 : stage.spread().plannedTasks());

@@ -111,6 +111,10 @@ public record ErrorText(Symptom symptom, String words) {
         : this;
   }
 
+  public boolean isOfLostResult() {
+    return Symptom.RESULT_LOST.isIn(words);
+  }
+
   /** Whether a thread was told to stop, as all are when Spark is shut down. */
   public boolean isInterruption() {
     return symptom == Symptom.OWN_ERROR && INTERRUPTION.matcher(words).find();

@@ -39,7 +39,7 @@ public enum Symptom {
           + "|low on resource: memory|(?i:exit(ed with)? (code|status)( is|:)? (137|-104)\\b)"),
   PYTHON_CRASH("Python worker exited unexpectedly \\(crashed\\)(?!: Fatal Python error)"),
   /** The driver could not fetch a large result, and does not say why. */
-  RESULT_LOST("TaskResultLost"),
+  RESULT_LOST("TaskResultLost|Exception while getting task result: .*unread block data"),
   EXECUTOR_LOST(
       "ExecutorLostFailure|FetchFailed|Max number of executor failures|Master removed our app"
           // An executor that is dying turns its next task away.
@@ -58,7 +58,8 @@ public enum Symptom {
           + "|py4j\\.protocol\\.Py4JError"),
   /** A limit or a fault of Spark's own, which has no cause of its own. */
   SPARK_FAULT(
-      "\\[INTERNAL_ERROR|Rpc(Timeout|EndpointNotFound)Exception|Could not find"
+      "Exception while getting task result|"
+          + "\\[INTERNAL_ERROR|Rpc(Timeout|EndpointNotFound)Exception|Could not find"
           + " CoarseGrained|BlockNotFoundException|Failed to get broadcast_|exceeds max allowed:"
           + " spark\\.rpc|Kryo serialization failed: Buffer overflow|KRYO_BUFFER_OVERFLOW|Too large"
           + " frame|Cannot grow BufferHolder|Python worker failed to connect back|Checkpoint block"

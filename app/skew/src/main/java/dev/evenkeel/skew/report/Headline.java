@@ -29,9 +29,11 @@ record Headline(String text, Tone tone) {
     if (run.state() == RunState.FAILED && !causes.isEmpty()) {
       String query = run.unfinishedStage().map(stage -> stage.query().title()).orElse("");
       return new Headline(
-          "The run failed with "
+          "The run failed"
+              + (query.isEmpty() ? "" : " in " + query)
+              + ", with the cause "
               + causes.get(0).cause()
-              + (query.isEmpty() ? "." : ", in " + query + "."),
+              + ".",
           Tone.BAD);
     } else if (!findings.isEmpty()) {
       return new Headline(costliest(findings), Tone.BAD);

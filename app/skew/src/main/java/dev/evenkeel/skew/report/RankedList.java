@@ -61,9 +61,18 @@ record RankedList(List<Problem> problems) {
   static String elsewhere(Problem slow) {
     Set<String> slowed =
         slow.findings().stream().map(one -> one.stage().query().id()).collect(Collectors.toSet());
-    String others =
-        names(slow.queries().stream().filter(query -> !slowed.contains(query.id())).toList());
-    return others.isEmpty() ? "" : "It is also hot in " + others + ".";
+    Set<String> split =
+        slow.stages().stream()
+            .filter(Problem::wasSplit)
+            .map(stage -> stage.query().id())
+            .collect(Collectors.toSet());
+    List<Query> others =
+        slow.queries().stream().filter(query -> !slowed.contains(query.id())).toList();
+    String mended = names(others.stream().filter(query -> split.contains(query.id())).toList());
+    String harmless = names(others.stream().filter(query -> !split.contains(query.id())).toList());
+    return ((mended.isEmpty() ? "" : "The strategy auto split it in " + mended + ". ")
+            + (harmless.isEmpty() ? "" : "It is also hot in " + harmless + "."))
+        .strip();
   }
 
   /** For a value that slows nothing: its share, what the plugin did, and where. */
