@@ -73,7 +73,7 @@ class AnalyzeAllIT {
     Path logs = dir.resolve("logs");
     assertThat(Call.of("analyze --all", logs, "--html", dir.resolve("jobs.html")).succeeded().out())
         .contains(
-            "most of them in daily orders.",
+            "The job with most is daily orders.",
             "5 runs of 2 jobs. 1 failed: 1 job_error.",
             "Not read: 2.",
             "price the day's orders");

@@ -103,6 +103,7 @@ class QueriesTest {
           price the orders | s3a://lake/orders | price the orders, writing s3a://lake/orders
           mail ann@example.org | s3a://lake/orders/email=ann@example.org | the write to s3a://lake/orders
           call 555 010 4477 | s3a://lake/ann@example.org | ''
+          export | s3a://lake/491701234567 | export
           select * from t where name = (ann) | lake.t | the write to lake.t
           """)
   void aLabelHoldsNoValueOfTheJobs(String description, String table, String label) {

@@ -102,7 +102,7 @@ public final class FolderReport {
         : Figures.hours(recoverable)
             + " of "
             + Figures.hours(all)
-            + " core-hours are recoverable, most of them in "
+            + " core-hours are recoverable. The job with most is "
             + folder.jobs().get(0).name()
             + ".";
   }
@@ -147,7 +147,7 @@ public final class FolderReport {
     return worst.verdict()
         + " in "
         + worst.operator()
-        + (worst.query().isEmpty() ? "" : ", in " + worst.query())
+        + (worst.query().isEmpty() || worst.query().equals(worst.operator()) ? "" : ", in " + worst.query())
         + ". "
         + (value == null ? "" : value.describe() + ". ")
         + "Its worst run could end "
