@@ -116,10 +116,13 @@ class ArchitectureTest {
         .callCodeUnitWhere(
             describe(
                 "it takes or returns a Seq",
-                call -> !call.getTargetOwner().getPackageName().startsWith("dev.evenkeel") && Stream.concat(
-                            Stream.of(call.getTarget().getRawReturnType()),
-                            call.getTarget().getRawParameterTypes().stream())
-                        .anyMatch(type -> type.getName().equals("scala.collection.immutable.Seq"))))
+                call ->
+                    !call.getTargetOwner().getPackageName().startsWith("dev.evenkeel")
+                        && Stream.concat(
+                                Stream.of(call.getTarget().getRawReturnType()),
+                                call.getTarget().getRawParameterTypes().stream())
+                            .anyMatch(
+                                type -> type.getName().equals("scala.collection.immutable.Seq"))))
         .check(product);
   }
 

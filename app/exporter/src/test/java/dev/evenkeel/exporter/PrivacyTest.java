@@ -64,7 +64,8 @@ class PrivacyTest {
         .contains(
             "evenkeel_hot_key_share{column=\"" + column + "\",key=\"" + label + "\"",
             "hot_key=\""
-                + new HotKey(column, label, 6, 0.6).describe() + "\",masked=\""
+                + new HotKey(column, label, 6, 0.6).describe()
+                + "\",masked=\""
                 + (named ? "" : "true")
                 + "\"");
   }

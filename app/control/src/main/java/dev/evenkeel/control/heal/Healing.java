@@ -45,7 +45,11 @@ public final class Healing {
 
   private static final Set<Cause.Kind> NEVER =
       EnumSet.of(
-          Cause.Kind.JOB_ERROR, Cause.Kind.BAD_INPUT, Cause.Kind.FAILED_CHECK, Cause.Kind.UNKNOWN);
+          Cause.Kind.JOB_ERROR,
+          Cause.Kind.SPARK_ERROR,
+          Cause.Kind.BAD_INPUT,
+          Cause.Kind.FAILED_CHECK,
+          Cause.Kind.UNKNOWN);
 
   /** Where a period's healing stands. */
   public enum State {

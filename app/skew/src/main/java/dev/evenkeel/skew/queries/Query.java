@@ -58,7 +58,10 @@ public record Query(
         PlanLabels.isName(description) && !LONG_NUMBER.matcher(description).find()
             ? Figures.shorten(description, 60)
             : "",
-        PLAIN_NAME.matcher(table()).matches() && !(table().contains("/") && LONG_NUMBER.matcher(table()).find()) ? table() : "");
+        PLAIN_NAME.matcher(table()).matches()
+                && !(table().contains("/") && LONG_NUMBER.matcher(table()).find())
+            ? table()
+            : "");
   }
 
   /** The one name that tells most, for a table's column. */

@@ -147,7 +147,9 @@ public final class FolderReport {
     return worst.verdict()
         + " in "
         + worst.operator()
-        + (worst.query().isEmpty() || worst.query().equals(worst.operator()) ? "" : ", in " + worst.query())
+        + (worst.query().isEmpty() || worst.query().equals(worst.operator())
+            ? ""
+            : ", in " + worst.query())
         + ". "
         + (value == null ? "" : value.describe() + ". ")
         + "Its worst run could end "
