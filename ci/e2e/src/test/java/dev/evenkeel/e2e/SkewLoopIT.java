@@ -28,9 +28,8 @@ class SkewLoopIT {
     String description =
         Site.awaitAlert("EvenkeelDataSkew", "engagement").at("/annotations/description").asText();
     assertThat(description)
-        .startsWith(
-            "engagement 2024-01-15: user_id 7 holds 80% of rows; run: evenkeel rerun engagement"
-                + " 2024-01-15 --strategy broadcast");
+        .startsWith("engagement 2024-01-15: user_id 7 holds 80% of rows in ")
+        .contains("; run: evenkeel rerun engagement 2024-01-15 --strategy broadcast");
     Site.succeeded("engagement");
     List<String> rows = rows("engagement");
     Site.inData("rm -r output/engagement");
@@ -56,9 +55,8 @@ class SkewLoopIT {
     String description =
         Site.awaitAlert("EvenkeelDataSkew", "clicks").at("/annotations/description").asText();
     assertThat(description)
-        .startsWith(
-            "clicks 2024-01: user_id 7 holds 90% of rows; run: evenkeel rerun clicks 2024-01"
-                + " --strategy auto");
+        .startsWith("clicks 2024-01: user_id 7 holds 90% of rows in ")
+        .contains("clicks.py:", "; run: evenkeel rerun clicks 2024-01 --strategy auto");
     assertThat(Site.succeeded("clicks").get(0).get("worst_ratio").asDouble()).isGreaterThan(5);
     assertThat(Site.evenkeel("explain clicks 2024-01").ok())
         .contains("data_skew: Stage", "SortMergeJoin on user_id");

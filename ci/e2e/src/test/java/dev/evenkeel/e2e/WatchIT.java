@@ -45,7 +45,7 @@ class WatchIT {
 
     alert = Site.awaitAlert("EvenkeelDataSkew", "visits").at("/annotations/description").asText();
     assertThat(alert)
-        .contains(": user_id 7 holds 90% of rows")
+        .containsPattern(": user_id 7 holds 90% of rows in .*clicks\\.py:\\d+")
         .endsWith(
             "run: evenkeel fixes visits --set spark.evenkeel.strategy=auto -n " + Site.NAMESPACE);
     assertThat(Team.awaitEnd(FIRST)).isEqualTo("Succeeded");
