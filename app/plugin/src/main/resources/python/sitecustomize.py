@@ -9,9 +9,14 @@ import sys
 from contextlib import suppress
 
 # The Java methods that run a query: those of a session, a DataFrame, its writers, and Delta's tables.
-RUN_A_QUERY = frozenset(
-    ["sql", "count", "isEmpty", "showString", "htmlString", "checkpoint", "localCheckpoint", "javaToPython", "approxQuantile", "pivot", "collectToPython", "collectAsArrowToPython", "tailToPython", "toPythonIterator", "save", "saveAsTable", "insertInto", "parquet", "orc", "csv", "json", "xml", "text", "jdbc", "create", "replace", "createOrReplace", "append", "overwrite", "overwritePartitions", "merge", "execute", "update", "delete"]
-)
+RUN_A_QUERY = {
+    *("sql", "count", "isEmpty", "showString", "htmlString", "approxQuantile", "pivot"),
+    *("checkpoint", "localCheckpoint", "javaToPython", "toPythonIterator"),
+    *("collectToPython", "collectAsArrowToPython", "tailToPython"),
+    *("save", "saveAsTable", "insertInto", "parquet", "orc", "csv", "json", "xml", "text", "jdbc"),
+    *("create", "replace", "createOrReplace", "append", "overwrite", "overwritePartitions"),
+    *("merge", "execute", "update", "delete"),
+}
 LIBRARIES = ("py4j", "pyspark", "delta")
 
 
