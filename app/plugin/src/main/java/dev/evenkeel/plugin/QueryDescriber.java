@@ -41,8 +41,8 @@ final class QueryDescriber extends SparkListener {
   }
 
   private void started(SparkListenerSQLExecutionStart start) {
-    // This is the plan of a query that could not be planned. It must not be tried again here.
-    if (start.sparkPlanInfo().nodeName().equals("EMPTY")) {
+    // Spark 4 also announces a query that could not be planned. That must not be tried again here.
+    if (start.sparkPlanInfo().nodeName().isEmpty()) {
       return;
     }
     QueryExecution query = SQLExecution.getQueryExecution(start.executionId());

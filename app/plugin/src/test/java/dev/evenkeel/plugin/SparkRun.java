@@ -47,10 +47,13 @@ record SparkRun(Analysis analysis, String eventLog, List<String> logged) {
     Logger logger = (Logger) LogManager.getLogger("dev.evenkeel.plugin");
     appender.start();
     logger.addAppender(appender);
+    Logger values = (Logger) LogManager.getLogger("dev.evenkeel.plugin.values");
     logger.setLevel(Level.WARN);
+    values.setLevel(Level.WARN);
     try (SparkSession spark = builder.getOrCreate()) {
       job.accept(spark);
     } finally {
+      values.setLevel(Level.OFF);
       logger.removeAppender(appender);
     }
     try (Stream<Path> files = Files.list(events)) {

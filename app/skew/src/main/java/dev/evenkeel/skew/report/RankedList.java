@@ -43,6 +43,7 @@ record RankedList(List<Problem> problems) {
   /** The lesser values of a finding's stage, each of which is said only for its first. */
   List<String> besides(Finding finding) {
     return of(Problem.Kind.BEHIND_ANOTHER).stream()
+        .filter(problem -> isIn(problem, finding.stage().id()))
         .filter(problem -> firstFindingOf(problem).filter(finding.stage().id()::equals).isPresent())
         .flatMap(problem -> Stream.ofNullable(problem.value()))
         .map(value -> "Also hot: " + value.describe() + ".")
@@ -53,8 +54,12 @@ record RankedList(List<Problem> problems) {
     return problems.stream()
         .flatMap(problem -> problem.findings().stream())
         .map(finding -> finding.stage().id())
-        .filter(id -> lesser.stages().stream().anyMatch(stage -> stage.id().equals(id)))
+        .filter(id -> isIn(lesser, id))
         .findFirst();
+  }
+
+  private static boolean isIn(Problem problem, StageId id) {
+    return problem.stages().stream().anyMatch(stage -> stage.id().equals(id));
   }
 
   /** The queries in which a costly value made no stage skewed; may be empty. */
