@@ -40,7 +40,7 @@ class AnalyzeAllIT {
         Path path = dir.resolve("logs").resolve(file.getKey());
         Files.createDirectories(path.getParent());
         Files.write(path, file.getValue());
-        assertThat(s3.put("logs/" + file.getKey(), file.getValue())).isTrue();
+        s3.put("logs/" + file.getKey(), file.getValue());
       }
       for (String folder : List.of("logs", "s3://lake/logs")) {
         JsonNode report =

@@ -67,13 +67,12 @@ class AnalyzeIT {
     try (S3Server s3 = new S3Server(dir.resolve("s3"));
         Relay relay = new Relay(URI.create(s3.endpoint()))) {
       Map<String, String> environment = S3Server.environment(relay.address());
-      assertThat(s3.put("logs/a/application_17_0001_1", large)).isTrue();
-      assertThat(s3.put("logs/a/application_17_0001_2", new Events().start(7).end(0).take()))
-          .isTrue();
+      s3.put("logs/a/application_17_0001_1", large);
+      s3.put("logs/a/application_17_0001_2", new Events().start(7).end(0).take());
 
       assertThat(Launch.run(dir, environment, "analyze", "s3://lake/logs/").succeeded().out())
           .contains("7 cores", "attempt 2");
-      assertThat(s3.put("logs/a/application_17_0002_1", large)).isTrue();
+      s3.put("logs/a/application_17_0002_1", large);
       Launch.run(dir, environment, "analyze", "s3://lake/logs")
           .failed(3, "s3://lake/logs holds 3 event logs", "s3://lake/logs/a/application_17_0002_1");
       assertThat(relay.bytesServed()).isBetween(1L, large.length / 10L);

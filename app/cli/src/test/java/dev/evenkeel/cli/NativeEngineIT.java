@@ -48,7 +48,7 @@ class NativeEngineIT {
   void onS3ItHasTheEndpointAndTheKeysThatHadoopHas() throws Exception {
     try (S3Server s3 = new S3Server(dir.resolve("s3"))) {
       String input = "s3a://lake/in/a b+é.parquet";
-      assertThat(s3.put("in/a%20b%2B%C3%A9.parquet", Files.readAllBytes(trips))).isTrue();
+      s3.put("in/a%20b%2B%C3%A9.parquet", Files.readAllBytes(trips));
       requireSame("comet", run(S3Server.environment(s3.endpoint()), input, Map.of()));
 
       // Settings win over the environment, and an endpoint may leave out its scheme.

@@ -75,11 +75,18 @@ public final class S3Server implements AutoCloseable {
 
   /** A folder in /buckets is a bucket. The first file in it waits for a volume. */
   private boolean isReady() throws IOException {
-    return put("ready", new byte[4096]) && Http.get(endpoint() + "/healthz").isEmpty();
+    return tryToPut("ready", new byte[4096]) && Http.get(endpoint() + "/healthz").isEmpty();
   }
 
-  /** Stores a file in the bucket. False if the server did not take it. */
-  public boolean put(String name, byte[] content) throws IOException {
+  /** Stores a file in the bucket. The server turns one away while it has no volume ready for it. */
+  public void put(String name, byte[] content) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .until(() -> tryToPut(name, content));
+  }
+
+  private boolean tryToPut(String name, byte[] content) throws IOException {
     HttpURLConnection put =
         (HttpURLConnection)
             URI.create("http://127.0.0.1:" + ports.get("filer.port") + "/buckets/lake/" + name)
