@@ -2,6 +2,7 @@ package dev.evenkeel.plugin;
 
 import dev.evenkeel.plugin.spark.QueryFacts;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,8 +64,9 @@ final class QueryDescriber extends SparkListener {
           event.writes =
               SampleReports.policy(spark, query.executedPlan().conf())
                   .column(facts.target().orElse(""));
-          event.sql = facts.sql().isPresent();
-          Matcher node = DBT_NODE.matcher(facts.sql().orElse(""));
+          Optional<String> sql = facts.sql();
+          event.sql = sql.isPresent();
+          Matcher node = DBT_NODE.matcher(sql.orElse(""));
           event.dbtNode = node.find() ? node.group(1) : "";
           event.textSplits = facts.textSplits().orElse(null);
           if (event.sql || !event.writes.isEmpty() || event.textSplits != null) {

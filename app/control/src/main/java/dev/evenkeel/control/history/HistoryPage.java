@@ -1,15 +1,8 @@
 package dev.evenkeel.control.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.samskivert.mustache.Mustache;
 import dev.evenkeel.model.Figures;
 import dev.evenkeel.model.HistoryEntry;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
+import dev.evenkeel.skew.report.Pages;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -70,13 +63,7 @@ public final class HistoryPage {
                         entry ->
                             Map.of("state", entry.state(), "cells", HistoryReport.cells(entry)))
                     .toList());
-    try (Reader template =
-        new InputStreamReader(
-            requireNonNull(HistoryPage.class.getResourceAsStream("history.html")), UTF_8)) {
-      return Mustache.compiler().emptyStringIsFalse(true).compile(template).execute(page);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Pages.render(HistoryPage.class, "history.html", page);
   }
 
   /** One bar for each period; empty if no run has this figure. */

@@ -26,9 +26,7 @@ public record LogSearch(EventLog log, List<String> notes) {
 
   /** Finds the log at or below a path. Of one application's attempts, it takes the last. */
   public static LogSearch at(Path path) throws IOException {
-    if (!Files.exists(path)) {
-      throw Failure.input(path + " does not exist. Check the path.");
-    }
+    requireExists(path);
     List<EventLog> logs = below(path, MAX_DEPTH);
     if (logs.isEmpty()) {
       throw holdsNone(path);
@@ -62,9 +60,7 @@ public record LogSearch(EventLog log, List<String> notes) {
    * have any name. Further down lie other files too, such as those of the sidecar's archive.
    */
   public static List<EventLog> all(Path folder) throws IOException {
-    if (!Files.exists(folder)) {
-      throw Failure.input(folder + " does not exist. Check the path.");
-    }
+    requireExists(folder);
     List<EventLog> logs = new ArrayList<>();
     collect(folder, MAX_DEPTH, logs);
     if (logs.isEmpty()) {
@@ -85,6 +81,12 @@ public record LogSearch(EventLog log, List<String> notes) {
       for (Path entry : EventLog.entries(path)) {
         collect(entry, depth - 1, logs);
       }
+    }
+  }
+
+  private static void requireExists(Path path) {
+    if (!Files.exists(path)) {
+      throw Failure.input(path + " does not exist. Check the path.");
     }
   }
 

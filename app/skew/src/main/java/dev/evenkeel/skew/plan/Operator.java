@@ -3,6 +3,7 @@ package dev.evenkeel.skew.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ public record Operator(
     @Nullable Operator collector,
     String detail,
     Set<Trait> traits) {
+
+  private static final Pattern RDD_JOIN = Pattern.compile("join|\\w+OuterJoin|cogroup|groupWith");
 
   /** What else happens in its stage. */
   public enum Trait {
@@ -63,7 +66,7 @@ public record Operator(
 
   /** Takes the name of a method of RDDs. */
   public static boolean isRddJoin(String method) {
-    return method.matches("join|\\w+OuterJoin|cogroup|groupWith");
+    return RDD_JOIN.matcher(method).matches();
   }
 
   /** The step that is likeliest to fill a task's memory. Scans, joins and sorts stream or spill. */

@@ -321,7 +321,7 @@ public final class Plan {
     /** After {@code repartition(1)}, a window needs no shuffle by its key. */
     private List<String> keys() {
       List<String> shuffled = inputs.get(0).keys();
-      return shuffled.isEmpty() && kind == Operator.Kind.WINDOW ? windowKey : shuffled;
+      return shuffled.isEmpty() ? windowKey : shuffled;
     }
   }
 }

@@ -54,13 +54,14 @@ public record Query(
 
   /** The title as a metric's label, without any text that may hold a value of the job's. */
   public String label() {
+    String table = table();
     return named(
         PlanLabels.isName(description) && !LONG_NUMBER.matcher(description).find()
             ? Figures.shorten(description, 60)
             : "",
-        PLAIN_NAME.matcher(table()).matches()
-                && !(table().contains("/") && LONG_NUMBER.matcher(table()).find())
-            ? table()
+        PLAIN_NAME.matcher(table).matches()
+                && !(table.contains("/") && LONG_NUMBER.matcher(table).find())
+            ? table
             : "");
   }
 

@@ -59,6 +59,7 @@ public final class FolderReport {
     double most =
         folder.jobs().stream().mapToDouble(JobTotals::recoverableCoreHours).max().orElse(0);
     return Pages.render(
+        FolderReport.class,
         "folder.html",
         Map.of(
             "headline", headline(folder),

@@ -70,7 +70,7 @@ public final class HtmlReport {
             .toList());
     page.put("stages", shown.stream().map(stage -> placed(stage, start, span)).toList());
     page.put("omitted", Wording.omitted(run, shown.size()));
-    return Pages.render("report.html", page);
+    return Pages.render(HtmlReport.class, "report.html", page);
   }
 
   private static Map<String, Object> problem(Problem problem, RankedList list) {

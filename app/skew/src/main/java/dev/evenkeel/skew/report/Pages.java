@@ -10,15 +10,16 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 
-/** Fills the templates of this package, which escape all text and need no script or other file. */
-final class Pages {
+/** Fills the templates of pages, which escape all text and need no script or other file. */
+public final class Pages {
   private Pages() {}
 
-  static String render(String template, Object values) {
-    try (Reader page = open(template)) {
+  /** The template, and any that it includes, lie beside the owner. */
+  public static String render(Class<?> owner, String template, Object values) {
+    try (Reader page = open(owner, template)) {
       return Mustache.compiler()
           .emptyStringIsFalse(true)
-          .withLoader(Pages::open)
+          .withLoader(name -> open(owner, name))
           .compile(page)
           .execute(values);
     } catch (IOException e) {
@@ -33,7 +34,7 @@ final class Pages {
             : Math.min(100, 100 * part.doubleValue() / whole.doubleValue()));
   }
 
-  private static Reader open(String name) {
-    return new InputStreamReader(requireNonNull(Pages.class.getResourceAsStream(name)), UTF_8);
+  private static Reader open(Class<?> owner, String name) {
+    return new InputStreamReader(requireNonNull(owner.getResourceAsStream(name)), UTF_8);
   }
 }
