@@ -117,7 +117,7 @@ final class StageRule {
     Rewrite rewrite =
         guess
             .map(found -> new Rewrite(stage, regions, found, planner.guessing(), spark))
-            .filter(Rewrite::risksNothing)
+            .filter(Rewrite::needsNoSample)
             .filter(guessed -> guessed.splitsAll() || !samples.areWorthAWait())
             .orElseGet(() -> new Rewrite(stage, regions, samples.await(), planner, spark));
     rewrite

@@ -119,6 +119,17 @@ public final class Region {
     return steps.stream().anyMatch(step -> StepKind.of(step) == StepKind.SHUFFLED_JOIN);
   }
 
+  /** Whether its only step by key is a join that compares nothing but its keys. */
+  boolean isOnePlainJoin() {
+    List<SparkPlan> keyed =
+        steps.stream()
+            .filter(step -> Plans.worksByKey(step) || step instanceof BaseJoinExec)
+            .collect(toList());
+    return keyed.size() == 1
+        && StepKind.of(keyed.get(0)) == StepKind.SHUFFLED_JOIN
+        && ((BaseJoinExec) keyed.get(0)).condition().isEmpty();
+  }
+
   boolean hasOrderedWindow() {
     return steps.stream().anyMatch(Windows::isOrdered);
   }

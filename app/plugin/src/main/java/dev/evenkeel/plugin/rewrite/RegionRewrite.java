@@ -141,8 +141,15 @@ final class RegionRewrite {
     return together;
   }
 
-  boolean risksNothing() {
-    return splits.isEmpty() || (!effortOf(splits.values()).addsStages() && !facts.needs.writes());
+  boolean needsNoSample() {
+    return splits.isEmpty()
+        || (!facts.needs.writes() && splits.values().stream().allMatch(this::needsNoSample));
+  }
+
+  /** The further stage of a plain join only lists each piece's keys, however many those are. */
+  private boolean needsNoSample(SplitSteps split) {
+    return !split.effort.addsStages()
+        || (facts.region.isOnePlainJoin() && !split.cuts.get(0).dealt);
   }
 
   boolean splitsAll() {

@@ -53,9 +53,9 @@ public final class Rewrite {
     }
   }
 
-  /** Whether it adds no stage and no file. */
-  public boolean risksNothing() {
-    return rewrites.stream().allMatch(RegionRewrite::risksNothing);
+  /** Whether it does no harm if the hot partitions hold other keys and rows than was guessed. */
+  public boolean needsNoSample() {
+    return rewrites.stream().allMatch(RegionRewrite::needsNoSample);
   }
 
   /** Whether there are hot partitions, and each is split. */

@@ -21,12 +21,17 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** When {@code auto} samples and waits, with its cost model left to itself. */
 class SampleTimingTest {
   private static final String SAMPLE = "spark.evenkeel.sample";
   private static final Semaphore SAMPLES = new Semaphore(0);
   private static final AtomicReference<CountDownLatch> HELD = new AtomicReference<>();
+
+  private static final String ORDERS =
+      "(SELECT id, if(id % 10 < 9, 7, id % 5000) AS k FROM range(0, 3000000, 1, 8))";
 
   private static Session session;
 
@@ -43,6 +48,14 @@ class SampleTimingTest {
                 SAMPLES.release(job.properties().containsKey(SAMPLE) ? 1 : 0);
               }
             });
+    UDF1<Long, Long> key =
+        value -> {
+          if (TaskContext.get().getLocalProperty(SAMPLE) != null) {
+            HELD.get().await();
+          }
+          return value;
+        };
+    session.spark.udf().register("held", key, DataTypes.LongType);
   }
 
   @AfterAll
@@ -101,31 +114,66 @@ class SampleTimingTest {
     query.join();
   }
 
+  /** A sample of the key {@code held(k)} cannot end meanwhile, so waiting for it finds nothing. */
+  private static List<PlanReviewed> withoutASample(Dataset<Row> query, long count) {
+    CountDownLatch ended = new CountDownLatch(1);
+    HELD.set(ended);
+    try {
+      return session.during(
+          "auto", () -> assertThat(query.collectAsList().get(0).getLong(0)).isEqualTo(count));
+    } finally {
+      ended.countDown();
+    }
+  }
+
   @Test
   void aPlainlySkewedJoinStartsWithoutItsSampleAndSortsNoRow() {
-    CountDownLatch joined = new CountDownLatch(1);
-    HELD.set(joined);
-    UDF1<Long, Long> key =
-        value -> {
-          if (TaskContext.get().getLocalProperty(SAMPLE) != null) {
-            HELD.get().await();
-          }
-          return value;
-        };
-    session.spark.udf().register("held", key, DataTypes.LongType);
     Dataset<Row> join =
         session.spark.sql(
-            "SELECT count(*), sum(o.id + c.id) FROM (SELECT id, if(id % 10 < 9, 7, id % 5000) AS k"
-                + " FROM range(0, 3000000, 1, 8)) o JOIN range(0, 5000, 1, 2) c ON held(k) = c.id");
+            "SELECT count(*), sum(o.id + c.id) FROM "
+                + ORDERS
+                + " o JOIN range(0, 5000, 1, 2) c ON held(k) = c.id");
 
-    List<PlanReviewed> said =
-        session.during(
-            "auto", () -> assertThat(join.collectAsList().get(0).getLong(0)).isEqualTo(3_000_000));
-    joined.countDown();
-
-    assertThat(said).singleElement().satisfies(split -> assertThat(split.tasks).isEqualTo(8));
+    assertThat(withoutASample(join, 3_000_000))
+        .singleElement()
+        .satisfies(split -> assertThat(split.tasks).isEqualTo(8));
     assertThat(join.queryExecution().executedPlan().toString().split("Initial Plan", -1)[0])
         .contains("ShuffledHashJoin")
         .doesNotContain("Sort");
+  }
+
+  /** The orders have the key 7, and the 500 keys below 5,000 that end in 9. */
+  @ParameterizedTest
+  @CsvSource({"LEFT, outer_join, 3004499", "SEMI, semi_join, 501", "ANTI, semi_join, 4499"})
+  void soDoesAJoinThatFirstListsItsKeys(String kind, String rule, long count) {
+    Dataset<Row> join =
+        session.spark.sql(
+            "SELECT count(*) FROM range(0, 5000, 1, 2) c "
+                + kind
+                + " JOIN "
+                + ORDERS
+                + " o ON held(k) = c.id");
+
+    assertThat(withoutASample(join, count))
+        .singleElement()
+        .satisfies(split -> assertThat(split.rules).containsExactly(rule));
+  }
+
+  /** No value is hot, so only a guess from the sizes can lead to a review. */
+  @Test
+  void fiveLargePartitionsInOneBlockEachAreJudgedByTheirSizes() {
+    String rows =
+        "(SELECT id AS k FROM range(0, 8000000, 1, 1) WHERE pmod(hash(id), 200) < 5"
+            + " UNION ALL SELECT id FROM range(0, 2000000, 1, 3))";
+    session.spark.conf().set("spark.sql.shuffle.partitions", 200);
+    try {
+      assertThat(
+              session
+                  .same("SELECT count(*) FROM " + rows + " JOIN range(0, 500000, 1, 2) ON k = id")
+                  .reviews())
+          .hasSize(1);
+    } finally {
+      session.spark.conf().set("spark.sql.shuffle.partitions", 8);
+    }
   }
 }
