@@ -38,3 +38,9 @@ for query in QUERIES:
     run = runs["auto"][query][0]
     row(query, *cells([query]), str(sum(stage.sampling for stage in run.stages)), run.done())
 row("All", *cells(QUERIES))
+
+print("\nWhere the simulated time goes: the driver, and each stage's longest task and work")
+for query in QUERIES:
+    for name in COMMANDS:
+        run = runs[name][query][0]
+        row(query, name, f"{run.planning():.2f} s", run.stage_times())

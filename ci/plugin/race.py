@@ -29,6 +29,8 @@ SHAPES = os.environ.get("RACE_SHAPES", "").split() or [
 MEMORY = "spark.driver.memory=4g"
 # A periodic job runs each query once, so no round may find the code that the one before compiled.
 FORGETFUL = "spark.sql.codegen.cache.maxEntries=50"
+# How a JVM happens to grow its heap changes the time of tiny queries by a tenth.
+FIXED_HEAP = "spark.driver.extraJavaOptions=-Xms4g -XX:+AlwaysPreTouch"
 TUNED = [
     "spark.sql.adaptive.forceOptimizeSkewedJoin=true",
     "spark.sql.adaptive.skewJoin.skewedPartitionFactor=2",
@@ -87,7 +89,7 @@ def here(tables):
 def tiny(tables):
     turns = [f"tiny {number}" for number in range(20)]
     # Each round is a job of its own, which pays for the plugin's start.
-    jobs = [race(tables, ["plain", "auto"], turns, rounds=[number]) for number in range(ROUNDS)]
+    jobs = [race(tables, ["plain", "auto"], turns, FIXED_HEAP, rounds=[n]) for n in range(ROUNDS)]
     plain, auto = (
         [sum(job[name][turn][0].wall() for turn in turns) for job in jobs]
         for name in ["plain", "auto"]
