@@ -21,14 +21,16 @@ public final class TimeText {
               + " +)(?<hour>\\d{1,2})[:.](?<minute>\\d\\d)(?:[:.](?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?["
               + " \\u202f]?(?<half>[ap]m)? ?(?:z|utc|gmt|e[sd]t|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
-  private static final int DATE_LENGTH = 10;
+  private static final char[] ISO = "0000-00-00 00:00:00".toCharArray();
+  public static final int DATE_LENGTH = 10;
 
   private TimeText() {}
 
   /** The cell read month first, and day first. */
   public static ParseCandidates<LocalDateTime> read(String text) {
-    if (isIso(text)) {
-      return ParseCandidates.only(iso(text));
+    LocalDateTime iso = iso(text.toCharArray(), 0, text.length());
+    if (iso != null) {
+      return ParseCandidates.only(iso);
     }
     Matcher match = SHAPE.matcher(text.toLowerCase(Locale.ROOT));
     if (!match.matches()) {
@@ -47,36 +49,32 @@ public final class TimeText {
     return new ParseCandidates<>(at(c, a, b, match), at(c, b, a, match));
   }
 
-  /** ISO's spelling, with or without the time, is worth a way round the regular expression. */
-  private static boolean isIso(String text) {
-    String shape = "0000-00-00 00:00:00";
-    if (text.length() != shape.length() && text.length() != DATE_LENGTH) {
-      return false;
+  /**
+   * ISO's spelling, with or without the time, is worth a way round the regular expression. Null for
+   * any other text.
+   */
+  public static @Nullable LocalDateTime iso(char[] text, int from, int length) {
+    if (length != ISO.length && length != DATE_LENGTH) {
+      return null;
     }
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (shape.charAt(i) == '0'
-          ? c < '0' || c > '9'
-          : c != shape.charAt(i) && !(i == DATE_LENGTH && c == 'T')) {
-        return false;
+    for (int i = 0; i < length; i++) {
+      char c = text[from + i];
+      if (ISO[i] == '0' ? c < '0' || c > '9' : c != ISO[i] && !(i == DATE_LENGTH && c == 'T')) {
+        return null;
       }
     }
-    return true;
-  }
-
-  private static @Nullable LocalDateTime iso(String text) {
+    boolean timed = length > DATE_LENGTH;
     return of(
-        digits(text, 0, 4),
-        digits(text, 5, 7),
-        digits(text, 8, 10),
-        digits(text, 11, 13),
-        digits(text, 14, 16),
-        digits(text, 17, 19));
+        100 * twoDigits(text, from) + twoDigits(text, from + 2),
+        twoDigits(text, from + 5),
+        twoDigits(text, from + 8),
+        timed ? twoDigits(text, from + 11) : 0,
+        timed ? twoDigits(text, from + 14) : 0,
+        timed ? twoDigits(text, from + 17) : 0);
   }
 
-  /** A time that is left out is midnight. */
-  private static int digits(String text, int from, int to) {
-    return to > text.length() ? 0 : Integer.parseInt(text, from, to, 10);
+  private static int twoDigits(char[] text, int at) {
+    return 10 * (text[at] - '0') + (text[at + 1] - '0');
   }
 
   private static @Nullable LocalDateTime at(String year, String month, String day, Matcher clock) {

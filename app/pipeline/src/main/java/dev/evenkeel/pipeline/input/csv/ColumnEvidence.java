@@ -124,14 +124,24 @@ final class ColumnEvidence implements Serializable {
     return true;
   }
 
-  /** Whether the cell is a plain number like others before it, and so would change nothing. */
+  /** Whether the cell is a plain number or time like others before it, and so changes no type. */
   boolean knows(char[] text, int from, int length) {
-    if (isPlainlyText()) {
-      return true;
+    if (hasPlainNumber && length <= 15 && !isPlainlyText() && isUsualNumber(text, from, length)) {
+      numbers++;
+    } else if (isUsualTime(text, from, length)) {
+      dates++;
+    } else {
+      return isPlainlyText();
     }
-    boolean known = hasPlainNumber && length <= 15 && isUsualNumber(text, from, length);
-    numbers += known ? 1 : 0;
-    return known;
+    return true;
+  }
+
+  private boolean isUsualTime(char[] text, int from, int length) {
+    return dates > 0
+        && possible.contains(Field.Type.TIME)
+        && !possible.contains(Field.Type.NUMBER)
+        && (length == TimeText.DATE_LENGTH || !possible.contains(Field.Type.DATE))
+        && TimeText.iso(text, from, length) != null;
   }
 
   private boolean isUsualNumber(char[] text, int from, int length) {

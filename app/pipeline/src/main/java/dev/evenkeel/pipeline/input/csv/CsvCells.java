@@ -20,7 +20,6 @@ final class CsvCells implements CsvParser.Cells {
   private final String[] cells;
   private final RowShape shape;
   private final boolean namesAreWords;
-  private final boolean keepsFirst;
   private boolean shapes = true;
   private long line;
   private int count;
@@ -29,6 +28,7 @@ final class CsvCells implements CsvParser.Cells {
   private boolean filled;
   private boolean overfull;
   private boolean swallowsRows;
+  private boolean needed;
 
   /** Tells of a cell's characters that nobody needs to see them, so that it can count as empty. */
   interface Needless {
@@ -45,7 +45,6 @@ final class CsvCells implements CsvParser.Cells {
     wanted = new boolean[cells.length];
     layout.positions().forEach(position -> wanted[position] = true);
     namesAreWords = layout.header().stream().noneMatch(name -> name.matches("(?sU)\\d.*"));
-    keepsFirst = wanted[0] || cells.length == 1;
     plain = new boolean[cells.length];
     for (int i = 1; i < plain.length; i++) {
       plain[i] = !wanted[i];
@@ -62,6 +61,7 @@ final class CsvCells implements CsvParser.Cells {
     filled = false;
     overfull = false;
     swallowsRows = false;
+    needed = false;
   }
 
   @Override
@@ -86,20 +86,25 @@ final class CsvCells implements CsvParser.Cells {
     }
     if (index == 0) {
       boolean plainlyNoName = namesAreWords && length > 0 && Character.isDigit(text[from]);
-      cells[0] = plainlyNoName && !keepsFirst ? "" : new String(text, from, length);
+      boolean unseen =
+          plainlyNoName && cells.length > 1 && (!wanted[0] || needless.test(0, text, from, length));
+      keep(0, unseen ? "" : new String(text, from, length));
       mayBeHeader = !plainlyNoName && startsHeader.test(cells[0]);
     } else if (index >= cells.length) {
       overfull |= !isBlank(text, from, length);
     } else if (wanted[index] || mayBeHeader) {
-      cells[index] =
-          !mayBeHeader && needless.test(index, text, from, length)
-              ? ""
-              : new String(text, from, length);
+      boolean unseen = !mayBeHeader && needless.test(index, text, from, length);
+      keep(index, unseen ? "" : new String(text, from, length));
     }
     filled = filled || !isBlank(text, from, length);
     if (quoted) {
       lookInsideQuotes(text, from, length);
     }
+  }
+
+  private void keep(int index, String cell) {
+    cells[index] = cell;
+    needed |= !cell.isEmpty();
   }
 
   private static boolean isBlank(char[] text, int from, int length) {
@@ -151,6 +156,11 @@ final class CsvCells implements CsvParser.Cells {
   /** All cells if the row starts with one of the header's names and is as long. Otherwise none. */
   List<String> asHeader() {
     return mayBeHeader && count() == cells.length ? List.of(cells) : List.of();
+  }
+
+  /** Whether the row is sound, and all its wanted cells are empty or needless. */
+  boolean isNeedless() {
+    return !needed && !overfull && !swallowsRows;
   }
 
   boolean isFilled() {

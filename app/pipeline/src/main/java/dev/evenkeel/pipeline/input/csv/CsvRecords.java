@@ -12,6 +12,7 @@ final class CsvRecords implements AutoCloseable {
   private final CsvLayout layout;
   private final CsvCursor cursor;
   private final TotalsFilter totals;
+  private long count;
 
   CsvRecords(Location file, CsvLayout layout, CsvPart part, TotalsFilter.Rules rules) {
     this(file, layout, part, rules, CsvCells.Needless.NONE);
@@ -31,13 +32,33 @@ final class CsvRecords implements AutoCloseable {
 
   /** The next row, or null at the end. */
   @Nullable CsvRow next() {
-    while (cursor.next()) {
-      if (totals.keeps(cursor)) {
+    return advance() ? row(cursor.cells(), cursor.line()) : null;
+  }
+
+  /** The same, but it passes over the rows that have only needless cells. */
+  @Nullable CsvRow nextNeeded() {
+    while (advance()) {
+      if (!cursor.cells().isNeedless()) {
         return row(cursor.cells(), cursor.line());
       }
     }
-    totals.finish();
     return null;
+  }
+
+  private boolean advance() {
+    while (cursor.next()) {
+      if (totals.keeps(cursor)) {
+        count++;
+        return true;
+      }
+    }
+    totals.finish();
+    return false;
+  }
+
+  /** The rows so far, with those that were passed over. */
+  long count() {
+    return count;
   }
 
   private CsvRow row(CsvCells record, long line) {

@@ -1,5 +1,7 @@
 package dev.evenkeel.pipeline.input.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.evenkeel.storage.Location;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -63,21 +65,40 @@ record CsvStretch(
         if (length < 0) {
           break;
         }
-        for (int i = 0; i < length; i++) {
+        // A string is searched several times as fast as a loop can go through the bytes.
+        String text = new String(buffer, 0, length, ISO_8859_1);
+        lines += lineEnds(text, previous);
+        boolean plain =
+            one != Place.CLOSED
+                && other != Place.CLOSED
+                && text.indexOf('"') < 0
+                && text.indexOf('\\') < 0;
+        for (int i = 0; i < length && !plain; i++) {
           byte current = buffer[i];
-          if (current <= '"' || one == Place.CLOSED || other == Place.CLOSED) {
-            lines += current == '\r' || (current == '\n' && previous != '\r') ? 1 : 0;
+          if (current == '"' || one == Place.CLOSED || other == Place.CLOSED) {
             one = one.after(previous, current, separator);
             other = other.after(previous, current, separator);
           }
           hasEscape |= previous == '\\' && (current == '"' || current == '\\');
           previous = current;
         }
+        previous = buffer[length - 1];
         position += length;
       }
       return new CsvStretch(
           start, position, lines, one == Place.QUOTED, other == Place.QUOTED, hasEscape);
     }
+  }
+
+  private static int lineEnds(String text, byte previous) {
+    int ends = 0;
+    for (int at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+      ends++;
+    }
+    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+      ends += (at == 0 ? previous : text.charAt(at - 1)) == '\r' ? 0 : 1;
+    }
+    return ends;
   }
 
   private static long skipLine(InputStream in) throws IOException {

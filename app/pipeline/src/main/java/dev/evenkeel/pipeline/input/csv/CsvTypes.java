@@ -85,11 +85,10 @@ public final class CsvTypes {
     }
     CsvCells.Needless known =
         (position, text, from, length) -> byPosition[position].knows(text, from, length);
-    long rows = 0;
+    long rows;
     try (CsvRecords records = new CsvRecords(file, layout, part, totals, known)) {
-      for (CsvRow row = records.next(); row != null; row = records.next()) {
+      for (CsvRow row = records.nextNeeded(); row != null; row = records.nextNeeded()) {
         records.requireFitting(row);
-        rows++;
         for (int i = 0; i < columns.length; i++) {
           String cell = row.cells().get(i);
           if (!CsvValues.isBlank(cell)
@@ -100,6 +99,7 @@ public final class CsvTypes {
           }
         }
       }
+      rows = records.count();
     }
     return new Seen(
         IntStream.range(0, columns.length)
