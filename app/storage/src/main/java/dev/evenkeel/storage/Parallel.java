@@ -1,6 +1,7 @@
 package dev.evenkeel.storage;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
@@ -8,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Works on many files at once, since each request to S3 spends most of its time waiting. */
@@ -19,6 +21,23 @@ public final class Parallel {
   /** What is done for one item. */
   public interface Work<T, R> {
     R apply(T item) throws IOException;
+  }
+
+  /** What two unlike pieces of work gave. */
+  public record Both<A, B>(A first, B second) {}
+
+  /** Does both at once, and fails as {@link #map} does. */
+  public static <A, B> Both<A, B> both(Supplier<A> first, Supplier<B> second) {
+    CompletableFuture<A> one = new CompletableFuture<>();
+    CompletableFuture<B> two = new CompletableFuture<>();
+    try {
+      map(
+          List.of(true, false),
+          isFirst -> isFirst ? one.complete(first.get()) : two.complete(second.get()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Both<>(one.join(), two.join());
   }
 
   /**

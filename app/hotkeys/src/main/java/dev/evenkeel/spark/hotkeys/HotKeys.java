@@ -67,7 +67,7 @@ public final class HotKeys {
   }
 
   /** The rows of the whole table, counted exactly. */
-  public long rows() {
+  long rows() {
     return rows;
   }
 
@@ -104,7 +104,7 @@ public final class HotKeys {
   }
 
   /** Only this many of the hottest values. */
-  public HotKeys first(int count) {
+  HotKeys first(int count) {
     return new HotKeys(spark, columns, rows, found.stream().limit(count).toList());
   }
 
@@ -114,7 +114,7 @@ public final class HotKeys {
   }
 
   /** A row's place in {@link #list}, or -1. Grouping by it counts the values exactly. */
-  public Column index() {
+  Column index() {
     Column index = lit(-1);
     for (int i = found.size() - 1; i >= 0; i--) {
       index = when(matches(found.get(i)), i).otherwise(index);

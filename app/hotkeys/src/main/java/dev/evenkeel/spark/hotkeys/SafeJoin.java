@@ -65,19 +65,19 @@ public final class SafeJoin {
   }
 
   /** Refuses a dimension in which a key has several rows, since that multiplies the facts. */
-  public SafeJoin requireUniqueKeys() {
+  SafeJoin requireUniqueKeys() {
     uniqueKeys = true;
     return this;
   }
 
   /** What errors call the dimension, such as its path. */
-  public SafeJoin named(String name) {
+  SafeJoin named(String name) {
     dimensionName = name;
     return this;
   }
 
   /** Uses hot keys that were found already, which saves reading the facts once. */
-  public SafeJoin hotKeys(HotKeys found) {
+  SafeJoin hotKeys(HotKeys found) {
     known = found;
     return this;
   }

@@ -52,7 +52,7 @@ public final class SafePlan implements AutoCloseable {
   }
 
   /** Up to five, hottest first, as {@link HotKeys#list} gives them. */
-  public List<HotKey> hotKeys() {
+  List<HotKey> hotKeys() {
     return hotKeys;
   }
 

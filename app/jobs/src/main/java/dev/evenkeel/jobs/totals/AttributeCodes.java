@@ -35,26 +35,33 @@ record AttributeCodes(String attribute, List<String> values) {
     return new AttributeCodes(attribute, usable ? values : List.of());
   }
 
+  /** Null gets a code too, so the join need not copy a further column to mark a match. */
   Dataset<Row> encode(Dataset<Row> dimension) {
-    return replace(dimension, values, codes());
+    return values.isEmpty()
+        ? dimension
+        : dimension
+            .withColumn(attribute, replaced(values, codes()).otherwise(values.size()))
+            .drop(Totals.MATCHED);
+  }
+
+  /** After the join, it is null just for the facts without a match. */
+  Column match() {
+    return col(values.isEmpty() ? Totals.MATCHED : attribute);
   }
 
   Dataset<Row> decode(Dataset<Row> totals) {
-    return replace(totals, codes(), values);
+    return values.isEmpty() ? totals : totals.withColumn(attribute, replaced(codes(), values));
   }
 
   private List<Integer> codes() {
     return IntStream.range(0, values.size()).boxed().toList();
   }
 
-  private Dataset<Row> replace(Dataset<Row> rows, List<?> from, List<?> to) {
-    if (values.isEmpty()) {
-      return rows;
-    }
+  private Column replaced(List<?> from, List<?> to) {
     Column replaced = when(col(attribute).equalTo(from.get(0)), to.get(0));
     for (int i = 1; i < from.size(); i++) {
       replaced = replaced.when(col(attribute).equalTo(from.get(i)), to.get(i));
     }
-    return rows.withColumn(attribute, replaced);
+    return replaced;
   }
 }

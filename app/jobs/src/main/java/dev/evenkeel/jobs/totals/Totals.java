@@ -49,11 +49,12 @@ final class Totals {
   }
 
   /** The one pass over the facts. Those that the join would lose stay, as groups of their own. */
-  static Dataset<Row> aggregate(Dataset<Row> leftJoined, TotalsSpec job, Column hotIndex) {
+  static Dataset<Row> aggregate(
+      Dataset<Row> leftJoined, TotalsSpec job, Column match, Column hotIndex) {
     Column status =
         bit(col(DATE), NO_DATE)
             .plus(bit(col(job.key()), NO_KEY))
-            .plus(bit(col(MATCHED), UNMATCHED))
+            .plus(bit(match, UNMATCHED))
             .plus(functions.shiftleft(hotIndex.plus(1), HOT_SHIFT));
     for (int i = 0; i < job.amounts().size(); i++) {
       status = status.plus(bit(col(job.amounts().get(i)), NO_AMOUNT << i));

@@ -12,6 +12,7 @@ import dev.evenkeel.pipeline.input.files.Source;
 import dev.evenkeel.pipeline.input.misreading.TextEncoding;
 import dev.evenkeel.pipeline.input.options.DateNames;
 import dev.evenkeel.pipeline.input.options.ReadOptions;
+import dev.evenkeel.pipeline.input.parquet.ParquetFile;
 import dev.evenkeel.pipeline.input.scan.JoinKey;
 import dev.evenkeel.pipeline.input.scan.NativeReading;
 import dev.evenkeel.pipeline.input.scan.Scan;
@@ -21,10 +22,10 @@ import dev.evenkeel.pipeline.run.Groups;
 import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
 import dev.evenkeel.pipeline.run.Transformed;
-import dev.evenkeel.spark.hotkeys.HotKeys;
-import dev.evenkeel.spark.hotkeys.SafeJoin;
+import dev.evenkeel.spark.hotkeys.Lookup;
 import dev.evenkeel.spark.hotkeys.SafePlan;
 import dev.evenkeel.storage.Location;
+import dev.evenkeel.storage.Parallel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,9 @@ import org.apache.spark.sql.SparkSession;
 
 /** Joins a period's facts to their dimension, and totals them by day. */
 final class TotalsJob implements Job {
+  /** What a fact is taken to need in a file that does not tell its rows. */
+  private static final int ROW_BYTES = 20;
+
   private final TotalsSpec job;
   private final Period period;
   private final InputTable facts;
@@ -98,18 +102,17 @@ final class TotalsJob implements Job {
     Dataset<Row> attributes =
         Scan.of(spark, dimension.sources(), dimensionFields(key), dimension)
             .select(col(job.key()), col(job.attribute()), lit(true).as(Totals.MATCHED));
-    HotKeys frequent = HotKeys.find(rows, job.key());
-    AttributeCodes codes = AttributeCodes.find(attributes, job.attribute(), frequent.rows());
+    // One query is planned while the other runs.
+    Parallel.Both<Lookup, AttributeCodes> found =
+        Parallel.both(
+            () -> new Lookup(rows, job.key()),
+            () -> AttributeCodes.find(attributes, job.attribute(), likelyFacts()));
+    Lookup lookup = found.first();
+    AttributeCodes codes = found.second();
     try (SafePlan plan =
-        SafeJoin.of(rows, codes.encode(attributes), job.key())
-            .left()
-            .named(dimension.root().toString())
-            .requireUniqueKeys()
-            .hotKeys(frequent)
-            .strategy(strategy)
-            .plan()) {
+        lookup.plan(codes.encode(attributes), dimension.root().toString(), strategy)) {
       Dataset<Row> groups =
-          Totals.aggregate(plan.rows(), job, frequent.first(plan.hotKeys().size()).index());
+          Totals.aggregate(plan.rows(), job, codes.match(), lookup.hotIndex(plan));
       Result totals =
           Groups.compute(
               codes.decode(groups),
@@ -127,12 +130,20 @@ final class TotalsJob implements Job {
           job.countColumn(),
           tally.parts(),
           tally.keptByMonth(),
-          tally.counted(plan.hotKeys()),
+          tally.counted(lookup.hotKeys(plan)),
           plan.strategy(),
           plan.reason(),
           Map.of(),
           null);
     }
+  }
+
+  private long likelyFacts() {
+    return facts.sources().stream()
+        .map(Source::file)
+        .mapToLong(
+            file -> file instanceof ParquetFile known ? known.rows() : file.bytes() / ROW_BYTES)
+        .sum();
   }
 
   private List<Field> dimensionFields(Field keyField) {

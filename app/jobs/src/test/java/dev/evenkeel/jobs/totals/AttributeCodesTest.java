@@ -37,12 +37,15 @@ class AttributeCodesTest {
         "array('a', string(X'E9'), string(X'E8'))[id % 3] | string"
       })
   void everyValueComesBackAsItWas(String value, String joinedAs) {
-    Dataset<Row> dimension = spark.range(40).selectExpr("id", value + " AS status");
+    Dataset<Row> dimension =
+        spark.range(40).selectExpr("id", value + " AS status", "true AS matched");
     AttributeCodes codes = AttributeCodes.find(dimension, "status", MANY);
     Dataset<Row> encoded = codes.encode(dimension);
 
     assertThat(encoded.schema().apply("status").dataType().typeName()).isEqualTo(joinedAs);
     assertThat(codes.decode(encoded).selectExpr("hex(status)").collectAsList())
         .isEqualTo(dimension.selectExpr("hex(status)").collectAsList());
+    assertThat(spark.range(50).join(encoded, "id", "left").filter(codes.match().isNull()).count())
+        .isEqualTo(10);
   }
 }

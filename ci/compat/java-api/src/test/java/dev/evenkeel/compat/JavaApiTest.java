@@ -4,16 +4,25 @@ import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.evenkeel.spark.hotkeys.HotKeys;
+import dev.evenkeel.spark.hotkeys.Measure;
+import dev.evenkeel.spark.hotkeys.SafeAggregate;
+import dev.evenkeel.spark.hotkeys.SafeJoin;
+import dev.evenkeel.spark.hotkeys.SafePlan;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,6 +47,24 @@ class JavaApiTest {
         .filteredOn(not(JavaApi.signatures()::contains))
         .as("gone since %s", release.getFileName())
         .isEmpty();
+  }
+
+  /** Records and enums have further methods, which Java gives them. */
+  @Test
+  void theManualsClassesOfferNoOtherMethod() throws Exception {
+    NavigableSet<String> documented = JavaApi.signatures();
+    assertThat(
+            Stream.of(
+                    HotKeys.class,
+                    SafeJoin.class,
+                    SafeAggregate.class,
+                    SafePlan.class,
+                    Measure.class)
+                .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+                .filter(method -> Modifier.isPublic(method.getModifiers()))
+                .map(Method::toGenericString))
+        .isNotEmpty()
+        .isSubsetOf(documented);
   }
 
   @ParameterizedTest
