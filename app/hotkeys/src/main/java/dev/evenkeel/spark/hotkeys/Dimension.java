@@ -9,6 +9,7 @@ import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
 import dev.evenkeel.model.text.Figures;
+import dev.evenkeel.spark.catalyst.FewRows;
 import dev.evenkeel.spark.catalyst.KeyValue;
 import dev.evenkeel.spark.session.Columns;
 import dev.evenkeel.spark.session.KeyPrivacy;
@@ -52,7 +53,7 @@ record Dimension(long bytes, long hotBytes, boolean repeats) {
   }
 
   private static Dimension of(Dataset<Row> sums) {
-    Row row = sums.collectAsList().get(0);
+    Row row = FewRows.of(sums).get(0);
     long[] values =
         IntStream.range(0, 3).mapToLong(i -> row.isNullAt(i) ? 0 : row.getLong(i)).toArray();
     return new Dimension(values[0], values[1], values[2] > 1);

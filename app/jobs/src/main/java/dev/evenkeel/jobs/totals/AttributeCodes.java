@@ -3,6 +3,7 @@ package dev.evenkeel.jobs.totals;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.when;
 
+import dev.evenkeel.spark.catalyst.FewRows;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
@@ -26,7 +27,8 @@ record AttributeCodes(String attribute, List<String> values) {
       return new AttributeCodes(attribute, List.of());
     }
     List<String> values =
-        dimension.select(attribute).na().drop().distinct().takeAsList(MAX_VALUES + 1).stream()
+        FewRows.of(dimension.select(attribute).na().drop().distinct().limit(MAX_VALUES + 1))
+            .stream()
             .map(row -> row.getString(0))
             .toList();
     // Bytes that are not UTF-8 come to the driver changed, and would match nothing.
