@@ -23,15 +23,12 @@ public final class Lookup {
     frequent = HotKeys.find(facts, key);
   }
 
-  /** Refuses a dimension in which a key has several rows, and calls it by this name. */
-  public SafePlan plan(Dataset<Row> dimension, String name, Strategy strategy) {
-    return SafeJoin.of(facts, dimension, key)
+  public SafePlan plan(LookupTable table, Strategy strategy) {
+    return SafeJoin.of(facts, table.rows, key)
         .left()
-        .named(name)
-        .requireUniqueKeys()
-        .hotKeys(frequent)
+        .named(table.name)
         .strategy(strategy)
-        .plan();
+        .plan(() -> frequent, table::sizeFor);
   }
 
   /** Those that the plan reports, hottest first, with estimates of their rows. */

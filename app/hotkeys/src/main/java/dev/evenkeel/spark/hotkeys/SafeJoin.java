@@ -13,6 +13,8 @@ import dev.evenkeel.spark.session.Columns;
 import dev.evenkeel.spark.session.Overrides;
 import dev.evenkeel.spark.session.Shuffles;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -21,7 +23,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a large table to a smaller one by equal keys, so that no task gets all rows of a hot key.
@@ -34,8 +35,6 @@ public final class SafeJoin {
   private String dimensionName = "The dimension";
   private String type = "inner";
   private Strategy strategy = Strategy.AUTO;
-  private boolean uniqueKeys;
-  private @Nullable HotKeys known;
 
   private SafeJoin(Dataset<Row> facts, Dataset<Row> dimension, List<String> keys) {
     this.facts = facts;
@@ -64,21 +63,9 @@ public final class SafeJoin {
     return this;
   }
 
-  /** Refuses a dimension in which a key has several rows, since that multiplies the facts. */
-  SafeJoin requireUniqueKeys() {
-    uniqueKeys = true;
-    return this;
-  }
-
   /** What errors call the dimension, such as its path. */
   SafeJoin named(String name) {
     dimensionName = name;
-    return this;
-  }
-
-  /** Uses hot keys that were found already, which saves reading the facts once. */
-  SafeJoin hotKeys(HotKeys found) {
-    known = found;
     return this;
   }
 
@@ -89,6 +76,12 @@ public final class SafeJoin {
 
   /** Measures both sides, which runs Spark jobs, and plans the join. */
   public SafePlan plan() {
+    return plan(
+        () -> HotKeys.find(facts, keys.toArray(String[]::new)),
+        hot -> Dimension.measure(dimension, hot));
+  }
+
+  SafePlan plan(Supplier<HotKeys> findKeys, Function<HotKeys, Dimension> measure) {
     keys.forEach(this::requireComparable);
     if (strategy == Strategy.ISOLATE && !Repeatability.isDeterministic(facts)) {
       throw Failure.call(
@@ -96,20 +89,10 @@ public final class SafeJoin {
               + " first.");
     }
     SparkSession spark = facts.sparkSession();
-    HotKeys frequent = known != null ? known : HotKeys.find(facts, keys.toArray(String[]::new));
+    HotKeys frequent = findKeys.get();
     int partitions = Shuffles.partitionsFor(frequent.rows(), spark);
     HotKeys hot = frequent.hotIn(partitions);
-    Dimension size =
-        uniqueKeys
-            ? Dimension.measureByKey(dimension, keys, hot)
-            : Dimension.measure(dimension, hot);
-    if (size.repeats()) {
-      throw Failure.input(
-          dimensionName
-              + " has "
-              + Dimension.worstRepeat(dimension, keys)
-              + ", so the join would count its rows more than once. Keep one row for each key.");
-    }
+    Dimension size = measure.apply(hot);
     boolean repeatable = Repeatability.hasSameRows(facts) && Repeatability.hasSameRows(dimension);
     Choice choice =
         strategy == Strategy.SALT && !Salts.areRepeatable(facts)

@@ -104,7 +104,7 @@ class PersonalKeyTest {
           .hasSize(5)
           .contains(RowFactory.create(ADDRESS, 3000L));
     }
-    SafeJoin twice = SafeJoin.of(facts, users.union(users.filter("id = 7007")), "email");
-    text.append(catchThrowable(twice.requireUniqueKeys()::plan).getMessage());
+    Dataset<Row> twice = users.union(users.filter("id = 7007"));
+    text.append(catchThrowable(() -> new LookupTable(twice, "email", "users")).getMessage());
   }
 }

@@ -123,10 +123,9 @@ class SafeJoinTest {
   @Test
   void refusesRepeatedMissingAndIncomparableKeys() {
     assertThatThrownBy(
-            SafeJoin.of(events(0), users().union(users().filter("user_id = 12")), "user_id")
-                    .named("users.csv")
-                    .requireUniqueKeys()
-                ::plan)
+            () ->
+                new LookupTable(
+                    users().union(users().filter("user_id = 12")), "user_id", "users.csv"))
         .hasMessageStartingWith("users.csv has 2 rows for user_id 12");
     assertThatThrownBy(SafeJoin.of(events(0), users(), "id")::plan)
         .hasMessageContaining("has no column id. Its columns are: user_id, status");

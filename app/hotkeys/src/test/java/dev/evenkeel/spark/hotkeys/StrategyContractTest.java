@@ -78,11 +78,9 @@ class StrategyContractTest {
             keys,
             type);
     List<String> expected = rows(plain);
-    HotKeys hot = HotKeys.find(facts, keys);
 
     for (Strategy strategy : Strategy.values()) {
-      SafeJoin join =
-          SafeJoin.of(facts, dimension, keys).needing("label").hotKeys(hot).strategy(strategy);
+      SafeJoin join = SafeJoin.of(facts, dimension, keys).needing("label").strategy(strategy);
       try (SafePlan plan = (type.equals("left") ? join.left() : join).plan()) {
         assertThat(plan.rows().dtypes()).as("%s", strategy).isEqualTo(plain.dtypes());
         assertThat(rows(plan.rows())).as("%s", strategy).isEqualTo(expected);

@@ -23,6 +23,7 @@ import dev.evenkeel.pipeline.run.Job;
 import dev.evenkeel.pipeline.run.JobContext;
 import dev.evenkeel.pipeline.run.Transformed;
 import dev.evenkeel.spark.hotkeys.Lookup;
+import dev.evenkeel.spark.hotkeys.LookupTable;
 import dev.evenkeel.spark.hotkeys.SafePlan;
 import dev.evenkeel.storage.Location;
 import dev.evenkeel.storage.Parallel;
@@ -102,15 +103,12 @@ final class TotalsJob implements Job {
     Dataset<Row> attributes =
         Scan.of(spark, dimension.sources(), dimensionFields(key), dimension)
             .select(col(job.key()), col(job.attribute()), lit(true).as(Totals.MATCHED));
-    // One query is planned while the other runs.
-    Parallel.Both<Lookup, AttributeCodes> found =
-        Parallel.both(
-            () -> new Lookup(rows, job.key()),
-            () -> AttributeCodes.find(attributes, job.attribute(), likelyFacts()));
+    // One table's query is planned while the other's runs.
+    Parallel.Both<Lookup, Coded> found =
+        Parallel.both(() -> new Lookup(rows, job.key()), () -> coded(attributes));
     Lookup lookup = found.first();
-    AttributeCodes codes = found.second();
-    try (SafePlan plan =
-        lookup.plan(codes.encode(attributes), dimension.root().toString(), strategy)) {
+    AttributeCodes codes = found.second().codes();
+    try (SafePlan plan = lookup.plan(found.second().table(), strategy)) {
       Dataset<Row> groups =
           Totals.aggregate(plan.rows(), job, codes.match(), lookup.hotIndex(plan));
       Result totals =
@@ -136,6 +134,14 @@ final class TotalsJob implements Job {
           Map.of(),
           null);
     }
+  }
+
+  private record Coded(AttributeCodes codes, LookupTable table) {}
+
+  private Coded coded(Dataset<Row> attributes) {
+    AttributeCodes codes = AttributeCodes.find(attributes, job.attribute(), likelyFacts());
+    return new Coded(
+        codes, new LookupTable(codes.encode(attributes), job.key(), dimension.root().toString()));
   }
 
   private long likelyFacts() {
