@@ -9,7 +9,7 @@ import dev.evenkeel.plugin.spark.Sources;
 import dev.evenkeel.plugin.spread.Scan;
 import dev.evenkeel.plugin.spread.Spread;
 import dev.evenkeel.plugin.spread.SpreadChoice;
-import dev.evenkeel.plugin.spread.StageWork;
+import dev.evenkeel.plugin.spread.TaskFigures;
 import dev.evenkeel.plugin.spread.Trial;
 import dev.evenkeel.plugin.ui.Latest;
 import java.util.ArrayList;
@@ -47,12 +47,12 @@ final class SpreadListener extends SparkListener {
   private final Map<Integer, Running> dealt = Latest.map(MAX_REMEMBERED);
 
   /** By query and stage: those that its plan did not explain while it ran. */
-  private final Map<Long, Map<Integer, StageWork>> slow = Latest.map(MAX_REMEMBERED);
+  private final Map<Long, Map<Integer, TaskFigures>> slow = Latest.map(MAX_REMEMBERED);
 
   private static final class Running {
     final long query;
     final long minTaskMs;
-    final StageWork work = new StageWork();
+    final TaskFigures work = new TaskFigures();
     Optional<Trial> trial = Optional.empty();
 
     Running(long query, long minTaskMs) {
@@ -153,7 +153,7 @@ final class SpreadListener extends SparkListener {
   public void onOtherEvent(SparkListenerEvent event) {
     if (event instanceof SparkListenerSQLExecutionEnd) {
       SparkListenerSQLExecutionEnd end = (SparkListenerSQLExecutionEnd) event;
-      Map<Integer, StageWork> stages = slow.remove(end.executionId());
+      Map<Integer, TaskFigures> stages = slow.remove(end.executionId());
       if (stages != null && end.qe() != null && end.executionFailure().isEmpty()) {
         faults.attempt(
             "learn from a stage",
@@ -163,7 +163,7 @@ final class SpreadListener extends SparkListener {
   }
 
   /** Returns whether the stage is dealt with. */
-  private boolean learn(int stageId, StageWork work, QueryExecution query, boolean ended) {
+  private boolean learn(int stageId, TaskFigures work, QueryExecution query, boolean ended) {
     Optional<Scan> scan =
         Scan.in(query.executedPlan()).stream()
             .filter(

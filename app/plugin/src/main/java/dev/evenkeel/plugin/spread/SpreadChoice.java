@@ -39,10 +39,10 @@ public final class SpreadChoice {
   private static final double SHUFFLE_BYTE_MS = 4e-6;
 
   private final Scan scan;
-  private final StageWork work;
+  private final TaskFigures work;
   private final int cores;
 
-  public SpreadChoice(Scan scan, StageWork work, int cores) {
+  public SpreadChoice(Scan scan, TaskFigures work, int cores) {
     this.scan = scan;
     this.work = work;
     this.cores = cores;

@@ -42,7 +42,7 @@ public final class Trial {
     return new Verdict(0, done() + " One of its stages failed.", Spread.withdrawn());
   }
 
-  public Verdict judge(StageWork reading, StageWork working) {
+  public Verdict judge(TaskFigures reading, TaskFigures working) {
     long with = reading.spanMs() + working.spanMs();
     // Tasks that share a service each take longer, and rows may get cheaper. Neither is a gain.
     double scale =

@@ -11,7 +11,7 @@ import org.apache.spark.scheduler.TaskInfo;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** The sums of a stage's successful tasks, and the details of its longest. */
-public final class StageWork {
+public final class TaskFigures {
   private static final String ROWS = "number of output rows";
 
   int tasks;
