@@ -24,7 +24,7 @@ class TableChainIT {
             "sql.query=" + QUERY)
         .ok();
     Site.patiently()
-        .until(() -> Site.evenkeel("status each-trip").out().contains("waits for zones"));
+        .until(() -> Site.evenkeel("status each-trip").out().contains("depends on zones"));
 
     Site.install(
             "zones",
