@@ -56,6 +56,11 @@ public final class Prices {
     return (450 + 3 * size.bytesPerRow) * NANO;
   }
 
+  /** To sort a row, shuffle it to any task and read it there. This errs on the high side. */
+  public static double dealOut(Size size) {
+    return 330 * NANO + shuffle(size) + read(size);
+  }
+
   public static double write(Size size) {
     return (600 + 8 * size.bytesPerRow) * NANO;
   }

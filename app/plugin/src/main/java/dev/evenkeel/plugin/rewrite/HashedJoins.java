@@ -1,6 +1,5 @@
 package dev.evenkeel.plugin.rewrite;
 
-import dev.evenkeel.plugin.spark.Exprs;
 import dev.evenkeel.plugin.spark.Joins;
 import dev.evenkeel.plugin.spark.Plans;
 import java.util.Comparator;
@@ -49,8 +48,7 @@ final class HashedJoins {
     }
     SortMergeJoinExec join = (SortMergeJoinExec) step;
     return Stream.of(Joins.Held.RIGHT, Joins.Held.LEFT)
-        .filter(side -> Joins.leftKeys(join).stream().allMatch(Exprs::comparesExactly))
-        .filter(side -> Joins.canHold(join.joinType(), side))
+        .filter(side -> Joins.canHold(join.joinType(), Joins.leftKeys(join), side))
         .filter(side -> facts.planner.costs.fitsInMemory(mostBytes(join, side)))
         .min(Comparator.comparingDouble(side -> mostBytes(join, side)));
   }

@@ -104,10 +104,7 @@ public final class JoinSides {
     Joins.Held side = two.rows.isSmall() ? Joins.Held.RIGHT : Joins.Held.LEFT;
     Rows small = side == Joins.Held.RIGHT ? two.rows : one.rows;
     Rows pieces = side == Joins.Held.RIGHT ? one.rows : two.rows;
-    return small.isSmall()
-            && !pieces.isWhole()
-            && Joins.canHold(type, side)
-            && one.keys.stream().allMatch(Exprs::comparesExactly)
+    return small.isSmall() && !pieces.isWhole() && Joins.canHold(type, one.keys, side)
         ? Optional.of(side)
         : Optional.empty();
   }

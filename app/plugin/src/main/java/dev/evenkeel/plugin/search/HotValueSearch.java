@@ -108,13 +108,10 @@ public final class HotValueSearch {
     count(bySize.get(median), Effort.GLANCE);
     // The median by bytes may itself be a hot partition that compresses well.
     count(bySize.get(Math.max(0, median - 1)), Effort.GLANCE);
-    for (int rank = 1; rank <= Math.min(MAX_VALUES + 1, bySize.size()); rank++) {
-      int partition = bySize.get(bySize.size() - rank);
-      long bytes = stats.partitionBytes[partition];
-      if (rank == 1 || bytes > 2 * stats.partitionBytes[bySize.get(median)]) {
-        count(partition, Effort.GLANCE);
-      }
-    }
+    Stream.concat(Stream.of(bySize.get(bySize.size() - 1)), stats.large().stream())
+        .distinct()
+        .limit(MAX_VALUES + 1)
+        .forEach(partition -> count(partition, Effort.GLANCE));
     boolean addsUp = stats.rows > 0 && Math.abs(unexplained(stats.rows, Measure.ROWS)) < EXPLAINED;
     List<Integer> oversized = oversized();
     for (int partition : oversized) {

@@ -28,6 +28,7 @@ public final class ShuffleGroup {
   public final boolean multiplies;
 
   private final ToDoubleFunction<Size> price;
+  private double pairs = Double.NaN;
 
   /** Takes the seconds that the stage spends on each of so many rows. */
   public ShuffleGroup(
@@ -97,7 +98,9 @@ public final class ShuffleGroup {
       all += stats.likelyRows();
       rows += stats.likelyRows() * share.applyAsDouble(stats);
     }
-    double pairs = multiplies && shuffles.size() > 1 ? ShuffleStats.hotPairs(stats()) : 0;
+    if (Double.isNaN(pairs)) {
+      pairs = multiplies && shuffles.size() > 1 ? ShuffleStats.hotPairs(stats()) : 0;
+    }
     Size size = new Size(rows, (double) bytes() / Math.max(1, all), Collections.emptyMap());
     return (rows + pairs) * price.applyAsDouble(size) + pairs * Prices.PAIR;
   }

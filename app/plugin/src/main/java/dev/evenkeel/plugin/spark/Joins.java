@@ -106,9 +106,10 @@ public final class Joins {
         right);
   }
 
-  /** Whether a join of this type can hold the one side in memory, and stream the other. */
-  public static boolean canHold(JoinType type, Held side) {
-    return side == Held.RIGHT || !asksForAMatch(type);
+  /** Whether such a join can hold the one side in a hash table, and stream the other. */
+  public static boolean canHold(JoinType type, List<? extends Expression> keys, Held side) {
+    return (side == Held.RIGHT || !asksForAMatch(type))
+        && keys.stream().allMatch(Exprs::comparesExactly);
   }
 
   /** It needs no sort. */

@@ -1,5 +1,9 @@
 package dev.evenkeel.plugin.spread;
 
+import static java.util.Collections.emptyMap;
+
+import dev.evenkeel.plugin.cost.Prices;
+import dev.evenkeel.plugin.cost.Size;
 import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.properties.Refusal;
 import dev.evenkeel.plugin.spark.Plans;
@@ -29,14 +33,6 @@ public final class SpreadChoice {
 
   /** A compressed byte stands for about this many of a row. */
   private static final int COMPRESSION = 4;
-
-  /**
-   * To sort, write and read a row once more. Like those of reading, the prices err on the high
-   * side.
-   */
-  private static final double SHUFFLE_ROW_MS = 1e-3;
-
-  private static final double SHUFFLE_BYTE_MS = 4e-6;
 
   private final Scan scan;
   private final TaskFigures work;
@@ -190,7 +186,7 @@ public final class SpreadChoice {
             .anyMatch(one -> !rows.outputSet().contains(one));
     double copies = unpacks ? 1 : count / Math.max(1, rowsAfter(1));
     double bytes = count * rows.schema().defaultSize() + copies * work.longestBytes * COMPRESSION;
-    return count * SHUFFLE_ROW_MS + bytes * SHUFFLE_BYTE_MS;
+    return 1000 * count * Prices.dealOut(new Size(count, bytes / Math.max(1, count), emptyMap()));
   }
 
   private int tasks() throws Refusal {
