@@ -5,7 +5,7 @@
 
   <groupId>dev.evenkeel</groupId>
   <artifactId>evenkeel</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Evenkeel</name>
   <description>Periodic Spark batch jobs on Kubernetes, kept free of skew.</description>

@@ -57,7 +57,7 @@ historyServer:
 # Evenkeel's image. It runs the sidecar, input.prepare and Evenkeel's own jobs.
 image:
   repository: evenkeel
-  tag: 0.2.0
+  tag: 0.3.0
   pullPolicy: IfNotPresent
   # The names of the Secrets that are needed to pull the images.
   pullSecrets: []

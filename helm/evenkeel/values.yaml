@@ -1,7 +1,7 @@
 # Evenkeel's image, which runs the monitor.
 image:
   repository: evenkeel
-  tag: 0.2.0
+  tag: 0.3.0
   pullPolicy: IfNotPresent
   # The names of the Secrets that are needed to pull any image of this chart.
   pullSecrets: []

@@ -3,10 +3,10 @@ name: green
 period: "2025-11"
 revision: 1
 chart:
-  revision: v0.2.0 # a tag or a commit, never a branch
+  revision: v0.3.0 # a tag or a commit, never a branch
 image:
   repository: registry.example.com/evenkeel
-  tag: 0.2.0
+  tag: 0.3.0
 trips:
   service: green
 input:

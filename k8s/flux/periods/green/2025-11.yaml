@@ -7,7 +7,7 @@ spec:
   chart:
     spec:
       chart: evenkeel-run
-      version: 0.2.0 # one version, never a range
+      version: 0.3.0 # one version, never a range
       sourceRef: {kind: HelmRepository, name: evenkeel}
   values:
     job: trips
@@ -16,7 +16,7 @@ spec:
     revision: 1
     image:
       repository: registry.example.com/evenkeel
-      tag: 0.2.0
+      tag: 0.3.0
     trips:
       service: green
     input:
