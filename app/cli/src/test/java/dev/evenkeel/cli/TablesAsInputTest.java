@@ -150,6 +150,38 @@ class TablesAsInputTest {
         .containsExactly(DAY + "|10|20|new", DAY + "|1|2|null");
   }
 
+  @Test
+  void filesWithoutTheirDaysColumnAreReadAsPlainParquet() {
+    lake.write(
+        """
+        CREATE TABLE folders USING parquet PARTITIONED BY (date) AS SELECT *, to_date(ts) date FROM sales;
+        CREATE TABLE lake.s.migrated USING iceberg PARTITIONED BY (date)
+          TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')
+          AS SELECT to_date(ts) date, * FROM sales WHERE id = 11;
+        CALL lake.system.add_files('lake.s.migrated', 'spark_catalog.default.folders')\
+        """);
+    String days = "2024-01-15..2024-01-16";
+    String table = "iceberg:lake.s.migrated";
+    String query = "SELECT * EXCEPT (amount, discount, tax, ts) FROM t WHERE id % 10 = 1";
+    String[] rows = {DAY + "|11|1|eu|card", DAY + "|11|1|eu|card", "2024-01-16|21|1|eu|card"};
+
+    Job plain = lake.sql(days, query, "--table=t=" + table);
+    assertThat(plain.inputFiles())
+        .as("Comet can read them")
+        .hasSize(3)
+        .allMatch(DataFile::isParquet);
+    assertThat(lake.rows(plain)).containsExactly(rows);
+    assertThat(lake.gross(lake.revenue(days, table)))
+        .containsExactly(DAY + "=156.00", "2024-01-16=245.00");
+
+    lake.write("DELETE FROM lake.s.migrated WHERE id = 22");
+    Job mixed = lake.sql(days, query, "--table=t=" + table);
+    assertThat(mixed.inputFiles()).filteredOn(DataFile::isParquet).hasSize(2);
+    assertThat(lake.rows(mixed)).containsExactly(rows);
+    assertThat(lake.gross(lake.revenue(days, table)))
+        .containsExactly(DAY + "=156.00", "2024-01-16=223.00");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"hours", "days", "months", "years"})
   void aHiddenPartitionDatesTheRows(String transform) {

@@ -51,6 +51,10 @@ final class ClassListRun {
             + day
             + " --conf spark.ui.enabled=true --conf spark.ui.port=0 --conf"
             + " spark.authenticate=true");
+    Files.writeString(Path.of("copy.sql"), "SELECT * FROM t");
+    String copy = "run sql --query copy.sql --partition-by date" + day;
+    call(copy + " --table t=in/events --output d --format iceberg");
+    call(copy + " --table t=d --output e");
     ClusterRehearsal.run();
     RunReport report = Json.read(Files.readString(Path.of("report.json")), RunReport.class);
     call("analyze --html page.html", requireNonNull(report.eventLog()));

@@ -152,6 +152,10 @@ public record Folders(
     return Optional.empty();
   }
 
+  public Folders withValues(Map<String, @Nullable String> others) {
+    return new Folders(others, dateParts, datedBy, datedAbove, unclear);
+  }
+
   private Folders withUnclear(String folder) {
     return new Folders(values, dateParts, datedBy, datedAbove, requireNonNullElse(unclear, folder));
   }

@@ -183,7 +183,8 @@ public final class WholeTable {
         rows = rows.withColumn(column.getName(), lit(null));
       }
     }
-    return align(rows, file);
+    TableSlice slice = table.slice();
+    return align(slice == null ? rows : slice.withAllColumns(rows), file);
   }
 
   /** JSON has no dates, and a key that is always null has no type, so both follow Parquet. */

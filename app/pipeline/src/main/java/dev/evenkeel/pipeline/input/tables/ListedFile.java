@@ -5,6 +5,7 @@ import dev.evenkeel.pipeline.input.parquet.ParquetFooters;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +24,13 @@ public interface ListedFile {
   /** Refuses a file that has gone. */
   FileStatus status() throws IOException;
 
-  /** The file itself, if reading it without its table gives the same rows and columns. */
-  default Optional<DataFile> asPlainFile(FileStatus status, ParquetFooters footers)
-      throws IOException {
+  /**
+   * The file itself, if reading it without its table gives the same rows and columns.
+   *
+   * @param implied the columns that it need not have, since the caller knows their values
+   */
+  default Optional<DataFile> asPlainFile(
+      FileStatus status, ParquetFooters footers, Set<String> implied) throws IOException {
     return Optional.empty();
   }
 }

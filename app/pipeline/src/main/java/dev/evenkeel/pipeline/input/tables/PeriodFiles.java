@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a snapshot's files for a period by their metadata, and opens only those. */
@@ -145,7 +146,7 @@ final class PeriodFiles {
       }
     }
     // The table's own rows have these columns.
-    return new Folders(Map.of(), folders.dateParts(), folders.datedBy(), false, folders.unclear());
+    return folders.withValues(Map.of());
   }
 
   private Failure notADate(String partition) {
@@ -177,12 +178,32 @@ final class PeriodFiles {
 
   private Source open(Chosen one, List<String> columns, ParquetFooters footers) throws IOException {
     FileStatus status = one.file.status();
-    Optional<DataFile> plain = one.whole ? one.file.asPlainFile(status, footers) : Optional.empty();
+    LocalDate day = one.folders.day().orElse(null);
+    Map<String, @Nullable String> implied = partitionsOfDay(one.file, day);
+    Optional<DataFile> plain =
+        one.whole ? one.file.asPlainFile(status, footers, implied.keySet()) : Optional.empty();
+    if (plain.isPresent()) {
+      plain.get().columns().forEach(implied::remove);
+      return new Source(plain.get(), one.folders.withValues(implied), day);
+    }
     Location location = Location.of(status.getPath().toString(), table.root().fs().getConf());
     return new Source(
-        plain.orElseGet(() -> new TableFile(location, status, table.schema(), columns, one.file)),
-        one.folders,
-        one.folders.day().orElse(null));
+        new TableFile(location, status, table.schema(), columns, one.file), one.folders, day);
+  }
+
+  /**
+   * The partition columns that hold the file's day. Evenkeel's own files leave such a column out,
+   * and so do those of a table that was migrated from folders.
+   */
+  private Map<String, @Nullable String> partitionsOfDay(ListedFile file, @Nullable LocalDate day) {
+    Map<String, @Nullable String> values = new HashMap<>(day == null ? Map.of() : file.partition());
+    values
+        .entrySet()
+        .removeIf(
+            one ->
+                !String.valueOf(day).equals(one.getValue())
+                    || !table.schema().apply(one.getKey()).dataType().equals(DataTypes.DateType));
+    return values;
   }
 
   private List<SkippedFile> skipped() {

@@ -106,6 +106,19 @@ public record TableSlice(
     return rows.withColumn(Source.NAMED_DATE, dayOfPartition(named));
   }
 
+  /** Gives the rows of plain files the same columns. One that they lack holds their day. */
+  public Dataset<Row> withAllColumns(Dataset<Row> rows) {
+    List<String> stored = List.of(rows.columns());
+    return rows.select(
+        Stream.concat(Stream.of(snapshot.schema().fieldNames()), Stream.of(Source.NAMED_DATE))
+            .map(
+                name ->
+                    stored.contains(name)
+                        ? Columns.named(name)
+                        : Columns.named(Source.NAMED_DATE).as(name))
+            .toArray(Column[]::new));
+  }
+
   /** Makes the named date each row's own, if a column dates the rows. */
   public Dataset<Row> withDays(Dataset<Row> rows) {
     return dating instanceof Dating.ByColumn column

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.iceberg.FileFormat;
@@ -140,9 +141,10 @@ record IcebergFile(Location root, FileScanTask task, @Nullable NestedField date,
   }
 
   @Override
-  public Optional<DataFile> asPlainFile(FileStatus status, ParquetFooters footers) {
+  public Optional<DataFile> asPlainFile(
+      FileStatus status, ParquetFooters footers, Set<String> implied) {
     return task.deletes().isEmpty() && task.file().format() == FileFormat.PARQUET
-        ? footers.read(location(), status).filter(file -> plain.areIn((ParquetFile) file))
+        ? footers.read(location(), status).filter(file -> plain.areIn((ParquetFile) file, implied))
         : Optional.empty();
   }
 

@@ -9,6 +9,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.evenkeel.pipeline.input.parquet.ParquetFile;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -46,9 +47,13 @@ final class PlainColumns {
     return schema;
   }
 
-  boolean areIn(ParquetFile file) {
+  boolean areIn(ParquetFile file, Set<String> implied) {
+    List<NestedField> needed =
+        schema.columns().stream()
+            .filter(one -> !implied.contains(one.name()) || file.columns().contains(one.name()))
+            .toList();
     // Iceberg's reader never converts the calendar, and Spark's would.
-    return !file.hasOldCalendar() && areSame(schema.columns(), file.schema(), mapping);
+    return !file.hasOldCalendar() && areSame(needed, file.schema(), mapping);
   }
 
   private static boolean areSame(
