@@ -78,7 +78,7 @@ class TotalsJobsTest {
             Call.of("analyze", report().get("event_log").asText(), "--html", page)
                 .succeeded()
                 .out())
-        .contains("user_id 7 holds 40% of rows");
+        .contains("user_id 7 holds 40% of rows", "the job engagement");
     assertThat(page).content(UTF_8).contains("user_id 7 holds 40% of rows");
 
     engagement("--strategy", "broadcast", "--conf", "spark.evenkeel.broadcastLimit=1k")

@@ -114,6 +114,8 @@ public final class Runner {
       spark.sparkContext().addSparkListener(new TaskProgress(progress));
       Splits.fit(spark, job.inputFiles().stream().map(DataFile::bytes).toList());
       spark.conf().set(SkewFacts.JOB_SETTING, job.owner().job());
+      // Findings and alerts would otherwise name a query by one of Spark's methods.
+      spark.sparkContext().setJobDescription("the job " + definition.name());
       RunReport report = publish(spark, job, output);
       exitCode = 0;
       return new Finished.Published(report, job.owner().describe(), job.summary(report));
