@@ -167,11 +167,12 @@ class SampleTimingTest {
             + " UNION ALL SELECT id FROM range(0, 2000000, 1, 3))";
     session.spark.conf().set("spark.sql.shuffle.partitions", 200);
     try {
-      assertThat(
-              session
-                  .same("SELECT count(*) FROM " + rows + " JOIN range(0, 500000, 1, 2) ON k = id")
-                  .reviews())
-          .hasSize(1);
+      String sql = "SELECT count(*) FROM " + rows + " JOIN range(0, 500000, 1, 2) ON k = id";
+      Outcome auto = session.run("auto", sql);
+
+      // Warnings are not checked: a sample that another test has held may time out at any moment.
+      assertThat(auto.differenceFrom(session.run("none", sql))).isEmpty();
+      assertThat(auto.reviews()).hasSize(1);
     } finally {
       session.spark.conf().set("spark.sql.shuffle.partitions", 8);
     }
