@@ -14,6 +14,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,6 +29,7 @@ final class RecordedCluster implements AutoCloseable {
   private static final Pattern OBJECTS =
       Pattern.compile("/apis?/(.+)/namespaces/[^/]+/(\\w+)s(?:/([^/]+))?");
   private static final Pattern SELECTOR = Pattern.compile("labelSelector=([^&]+)");
+  private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{8,}Z");
   private static final String GROUPS =
       "{\"kind\": \"APIGroupList\", \"apiVersion\": \"v1\", \"groups\": [{\"name\": \"batch\"}]}";
 
@@ -35,7 +38,7 @@ final class RecordedCluster implements AutoCloseable {
   private final Path kubeconfig = Files.createTempFile("kubeconfig", ".yaml");
 
   RecordedCluster(Release release) throws IOException {
-    objects = Calls.json(release.file("cluster.json")).get("items");
+    objects = Calls.json(asOfNow(Files.readString(release.file("cluster.json")))).get("items");
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::answer);
     server.start();
@@ -48,6 +51,19 @@ final class RecordedCluster implements AutoCloseable {
         """
             .replace("NAMESPACE", objects.at("/0/metadata/namespace").asText())
             .replace("PORT", String.valueOf(server.getAddress().getPort())));
+  }
+
+  /** The monitor passes over runs that ended long ago, so the recording always ends just now. */
+  private static String asOfNow(String recorded) {
+    Instant end =
+        TIME.matcher(recorded)
+            .results()
+            .map(time -> Instant.parse(time.group()))
+            .max(Instant::compareTo)
+            .orElseThrow();
+    long age = Duration.between(end, Instant.now()).toSeconds();
+    return TIME.matcher(recorded)
+        .replaceAll(time -> Instant.parse(time.group()).plusSeconds(age).toString());
   }
 
   String evenkeel(String words) {
