@@ -17,8 +17,8 @@ class WarehouseIT {
     String password = "{\"name\": \"postgres\", \"key\": \"password\"}";
 
     Site.install(
-            "lake",
-            "name=lake,period=2026-09,input.prepare=generate,input.rows=10000,input.path=/data/input/lake,executor.instances=1,output.format=iceberg,warehouse.table=trips",
+            "loaded",
+            "name=loaded,period=2026-09,input.prepare=generate,input.rows=10000,input.path=/data/input/loaded,executor.instances=1,output.format=iceberg,warehouse.table=trips",
             "--set-literal",
             "output.catalog=" + DATABASE,
             "--set-literal",
@@ -31,14 +31,14 @@ class WarehouseIT {
                 + "}")
         .ok();
 
-    Site.succeeded("lake");
+    Site.succeeded("loaded");
     assertThat(
             Site.kubectl(
                     "exec postgres -- psql postgres -At -c",
                     "SELECT sum(trips), (SELECT table_name FROM iceberg_tables) FROM trips")
                 .ok())
-        .isEqualTo("9990|lake\n");
-    assertThat(Site.evenkeel("logs lake 2026-09").ok()).doesNotContain("hunter2");
+        .isEqualTo("9990|loaded\n");
+    assertThat(Site.evenkeel("logs loaded 2026-09").ok()).doesNotContain("hunter2");
     Site.kubectl("delete pod postgres --now").ok();
   }
 }
