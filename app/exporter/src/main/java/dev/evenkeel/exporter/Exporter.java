@@ -142,7 +142,7 @@ public final class Exporter {
         watcher.view(run, ended ? run.state() : RunState.FAILED, ended ? run.lastEventMs() : nowMs);
     Optional<PodEvidence.Ending> ending = pod.flatMap(PodEvidence::atEnd);
     RunView view = ending.map(end -> PodVerdict.ended(logged, end, nowMs)).orElse(logged);
-    faults.say("The run " + view.state() + ".");
+    faults.say("The run has ended with the state " + view.state() + ".");
     conclude(view);
     // A scheduler deletes the pod of a run that succeeded too.
     boolean failed = view.state() == RunState.FAILED;
