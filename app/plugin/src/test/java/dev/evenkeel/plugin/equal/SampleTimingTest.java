@@ -18,6 +18,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +57,17 @@ class SampleTimingTest {
           return value;
         };
     session.spark.udf().register("held", key, DataTypes.LongType);
+  }
+
+  /** A sample that was held may time out, and its warning is not the next test's. */
+  @AfterEach
+  void endSamples() throws InterruptedException {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("evenkeel-sample")) {
+        thread.join(TimeUnit.MINUTES.toMillis(1));
+      }
+    }
+    session.warnings();
   }
 
   @AfterAll
@@ -167,12 +179,11 @@ class SampleTimingTest {
             + " UNION ALL SELECT id FROM range(0, 2000000, 1, 3))";
     session.spark.conf().set("spark.sql.shuffle.partitions", 200);
     try {
-      String sql = "SELECT count(*) FROM " + rows + " JOIN range(0, 500000, 1, 2) ON k = id";
-      Outcome auto = session.run("auto", sql);
-
-      // Warnings are not checked: a sample that another test has held may time out at any moment.
-      assertThat(auto.differenceFrom(session.run("none", sql))).isEmpty();
-      assertThat(auto.reviews()).hasSize(1);
+      assertThat(
+              session
+                  .same("SELECT count(*) FROM " + rows + " JOIN range(0, 500000, 1, 2) ON k = id")
+                  .reviews())
+          .hasSize(1);
     } finally {
       session.spark.conf().set("spark.sql.shuffle.partitions", 8);
     }
