@@ -186,7 +186,8 @@ public final class SpreadChoice {
             .anyMatch(one -> !rows.outputSet().contains(one));
     double copies = unpacks ? 1 : count / Math.max(1, rowsAfter(1));
     double bytes = count * rows.schema().defaultSize() + copies * work.longestBytes * COMPRESSION;
-    return 1000 * count * Prices.dealOut(new Size(count, bytes / Math.max(1, count), emptyMap()));
+    double priced = Math.max(1, count);
+    return 1000 * priced * Prices.dealOut(new Size(priced, bytes / priced, emptyMap()));
   }
 
   private int tasks() throws Refusal {
