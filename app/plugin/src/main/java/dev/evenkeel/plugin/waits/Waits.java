@@ -7,7 +7,9 @@ import dev.evenkeel.plugin.properties.Reason;
 import dev.evenkeel.plugin.properties.Refusal;
 import dev.evenkeel.plugin.spark.Plans;
 import dev.evenkeel.plugin.spark.RunningQuery;
+import dev.evenkeel.plugin.ui.Latest;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,18 +33,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Waits for the plugin's own jobs in a query's thread. These jobs have the query's group and tags,
  * so what cancels the query cancels them. A wait also ends when another job of the query fails or
- * is cancelled, which Spark cannot notice while its thread is here.
+ * is cancelled, which Spark cannot notice while its thread is here. That may have happened before
+ * the wait begins, while the stage was being planned.
  */
 public final class Waits extends SparkListener {
   /** The property that marks a job which samples a shuffle. An analysis leaves these out. */
   public static final String SAMPLE = "spark.evenkeel.sample";
 
-  /** The property that marks a job which measures hot rows. */
+  /** The property that marks a job which measures hot rows. It holds the tag to cancel it by. */
   private static final String MEASURE = "spark.evenkeel.measure";
+
+  /** A query ends soon after one of its jobs has failed, so only the latest are needed. */
+  private static final int MAX_FAILED = 1000;
 
   private final SparkContext spark;
   private final Map<Integer, String> queryOfJob = new ConcurrentHashMap<>();
   private final Set<Wait> waiting = ConcurrentHashMap.newKeySet();
+  private final Set<String> failed =
+      Collections.synchronizedSet(Collections.newSetFromMap(Latest.map(MAX_FAILED)));
 
   /** It completes when a job of its query fails. */
   private static final class Wait {
@@ -66,8 +74,15 @@ public final class Waits extends SparkListener {
   @Override
   public void onJobStart(SparkListenerJobStart job) {
     String query = job.properties() == null ? null : RunningQuery.id(job.properties());
-    if (query != null && !isOwn(job.properties())) {
+    if (query == null) {
+      return;
+    }
+    String tag = job.properties().getProperty(MEASURE);
+    if (!isOwn(job.properties())) {
       queryOfJob.put(job.jobId(), query);
+    } else if (tag != null && failed.contains(query)) {
+      // A tag cancels only the jobs that have started.
+      spark.cancelJobsWithTag(tag);
     }
   }
 
@@ -75,6 +90,7 @@ public final class Waits extends SparkListener {
   public void onJobEnd(SparkListenerJobEnd job) {
     String query = queryOfJob.remove(job.jobId());
     if (query != null && job.jobResult() instanceof JobFailed) {
+      failed.add(query);
       waiting.stream()
           .filter(wait -> wait.query.equals(query))
           .forEach(wait -> wait.failure.complete(true));
@@ -84,6 +100,9 @@ public final class Waits extends SparkListener {
   private Wait begin() {
     Wait wait = new Wait(Objects.toString(RunningQuery.id(spark), ""));
     waiting.add(wait);
+    if (failed.contains(wait.query)) {
+      wait.failure.complete(true);
+    }
     return wait;
   }
 
@@ -116,7 +135,7 @@ public final class Waits extends SparkListener {
     Wait wait = begin();
     CompletableFuture<Void> stopping = wait.failure.thenRun(() -> spark.cancelJobsWithTag(tag));
     spark.addJobTag(tag);
-    spark.setLocalProperty(MEASURE, "true");
+    spark.setLocalProperty(MEASURE, tag);
     try {
       return asList(Plans.compiled(plan).executeCollect());
     } catch (Exception e) {
