@@ -33,6 +33,27 @@ class HotValueSearchTest {
     }
   }
 
+  /** With only two blocks of each partition, a share would be up to three quarters too high. */
+  @Test
+  void findsTheSharesOfSeveralValuesInAFewLargeBlocks() throws TimeoutException {
+    Random random = new Random(16);
+    for (int round = 0; round < 12; round++) {
+      Shuffle shuffle =
+          new Shuffle(
+              60, 200, 0.25, random.nextBoolean() ? random.nextDouble() : -1, 1 + 3 * (round % 4));
+      shuffle.hotKeys = 5;
+      shuffle.rowsPerMapper = 300_000;
+
+      SearchResult found = shuffle.search();
+
+      assertThat(found.values)
+          .as("%s", shuffle)
+          .hasSize(5)
+          .allSatisfy(
+              hot -> assertThat(hot.rows / (double) found.rows).isCloseTo(0.05, within(0.005)));
+    }
+  }
+
   @Test
   void anEvenShuffleCostsOnlyAGlance() throws TimeoutException {
     Shuffle even = new Shuffle(1000, 200, 0, -1, 1);
@@ -66,9 +87,8 @@ class HotValueSearchTest {
         .satisfies(key -> assertThat(key.rows).isCloseTo(50_000, within(500.0)));
   }
 
-  /** One hot key in partition 3, and otherwise a new key in every row. */
+  /** Hot keys in the partitions from 3 on, and otherwise a new key in every row. */
   private static final class Shuffle implements Blocks {
-    private static final int ROWS_PER_MAPPER = 50_000;
     private static final int ROW_BYTES = 40;
 
     final int mappers;
@@ -76,6 +96,8 @@ class HotValueSearchTest {
     final double share;
     final double sortedFrom;
     final int compression;
+    int hotKeys = 1;
+    int rowsPerMapper = 50_000;
     long nanosPerRow = 500;
     long rowsRead;
 
@@ -93,23 +115,32 @@ class HotValueSearchTest {
       for (int mapper = 0; mapper < mappers; mapper++) {
         long usual = size(mapper, 0);
         for (int partition = 0; partition < partitions; partition++) {
-          bytes[partition] += partition == 3 ? size(mapper, 3) : usual;
+          bytes[partition] += isHot(partition) ? size(mapper, partition) : usual;
         }
       }
-      long rows = (long) mappers * ROWS_PER_MAPPER;
+      long rows = (long) mappers * rowsPerMapper;
       ShuffleStats stats =
           new ShuffleStats(bytes, mappers, rows, rows * ROW_BYTES, partitions > 2000, "lz4");
       return new HotValueSearch(stats, this, () -> rowsRead * nanosPerRow).run();
     }
 
+    private boolean isHot(int partition) {
+      return partition >= 3 && partition < 3 + hotKeys;
+    }
+
+    private long hotRows(int mapper, int partition) {
+      double each = isHot(partition) ? share / hotKeys : 0;
+      double from = (sortedFrom * (1 - share) + (partition - 3) * each) * mappers;
+      double overlap = Math.min(mapper + 1, from + each * mappers) - Math.max(mapper, from);
+      return Math.round(rowsPerMapper * (sortedFrom < 0 ? each : Math.max(0, overlap)));
+    }
+
     private long hotRows(int mapper) {
-      double from = sortedFrom * (1 - share) * mappers;
-      double overlap = Math.min(mapper + 1, from + share * mappers) - Math.max(mapper, from);
-      return Math.round(ROWS_PER_MAPPER * (sortedFrom < 0 ? share : Math.max(0, overlap)));
+      return IntStream.range(3, 3 + hotKeys).mapToLong(hot -> hotRows(mapper, hot)).sum();
     }
 
     private long otherRows(int mapper) {
-      return Math.round((double) (ROWS_PER_MAPPER - hotRows(mapper)) / partitions);
+      return Math.round((double) (rowsPerMapper - hotRows(mapper)) / partitions);
     }
 
     /** As Spark tells it: rounded up to a power of 1.1, or past 2,000 partitions an average. */
@@ -119,7 +150,7 @@ class HotValueSearchTest {
       if (partitions > 2000 && others > 0) {
         return others + hot / partitions;
       }
-      long exact = others + (partition == 3 ? hot : 0);
+      long exact = others + hotRows(mapper, partition) * 20 / compression;
       double power = Math.ceil(Math.log((double) exact) / Math.log(1.1));
       return exact == 0 ? 0 : (long) Math.pow(1.1, power);
     }
@@ -137,10 +168,15 @@ class HotValueSearchTest {
           counts.add(++rowsRead, 1, ROW_BYTES, key -> key.name("other", 0));
         }
       }
-      for (long row = all || partition == 3 ? hotRows(mapper) : 0; row > 0; row--) {
+      (all ? IntStream.range(3, 3 + hotKeys) : IntStream.of(partition))
+          .forEach(hot -> readHot(mapper, hot, counts));
+    }
+
+    private void readHot(int mapper, int partition, KeyCounts counts) {
+      for (long row = hotRows(mapper, partition); row > 0; row--) {
         if (counts.wantsMore()) {
           rowsRead++;
-          counts.add(-1, 1, ROW_BYTES, key -> key.name("hot", 3));
+          counts.add(-partition, 1, ROW_BYTES, key -> key.name("hot", partition));
         }
       }
     }
