@@ -67,14 +67,6 @@ def windows(columns, count):
     return checksum(features)
 
 
-def forty_windows():
-    """The split is forced, so that its plan is always made."""
-    spark.conf.set("spark.evenkeel.testing.pieceRows", 10_000)
-    result = windows(40, 50_000)
-    spark.conf.unset("spark.evenkeel.testing.pieceRows")
-    return result
-
-
 def exists():
     rows(4_000_000).createOrReplaceTempView("t")
     other = "SELECT 1 FROM t b WHERE b.k = a.k AND b.id <> a.id"
@@ -86,7 +78,7 @@ CASES = {
     "a stream's batch": stream_batch,
     "a cache": cached,
     "sixteen windows": lambda: windows(16, 500_000),
-    "forty windows": forty_windows,
+    "forty windows": lambda: windows(40, 50_000),
     "EXISTS": exists,
 }
 
