@@ -21,7 +21,7 @@ ENVIRONMENT = os.environ | {
     "SPARK_SCALA_VERSION": "2.13",
     "PYTHONDONTWRITEBYTECODE": "1",
     # These JVMs live too briefly to gain from the optimizing compiler.
-    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
+    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m",
 }
 COMMON = {
     "spark.master": "local[4]",

@@ -9,5 +9,5 @@ executor:
 conf:
   spark.sql.shuffle.partitions: 8
   # Short-lived JVMs that share two cores gain nothing from the optimizing compiler.
-  spark.driver.extraJavaOptions: -XX:TieredStopAtLevel=1
-  spark.executor.extraJavaOptions: -XX:TieredStopAtLevel=1
+  spark.driver.extraJavaOptions: -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m
+  spark.executor.extraJavaOptions: -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m

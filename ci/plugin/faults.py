@@ -14,7 +14,9 @@ spark = (
     SparkSession.builder.config("spark.sql.autoBroadcastJoinThreshold", -1)
     .config("spark.sql.shuffle.partitions", 4)
     .config("spark.evenkeel.testing.pieceRows", 6000)
-    .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
+    .config(
+        "spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+    )
     .config("spark.speculation", True)
     .config("spark.speculation.minTaskRuntime", "8s")
     .config("spark.speculation.efficiency.enabled", False)

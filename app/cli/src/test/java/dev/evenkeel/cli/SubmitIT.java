@@ -45,7 +45,7 @@ class SubmitIT {
     environment.put("SPARK_HOME", home.toString());
     environment.put("SPARK_SCALA_VERSION", "2.13");
     environment.put("SPARK_LOCAL_IP", "127.0.0.1");
-    environment.put("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1");
+    environment.put("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m");
     environment.put(
         "EVENKEEL_JAVA_OPTS", "-Djava.io.tmpdir=" + Files.createDirectory(dir.resolve("tmp")));
     sparkSubmit(REAL_SPARK);
