@@ -88,6 +88,11 @@ SELECT id, sum(if(id < 1500, 9000000000000000, -9000000000000000)) OVER (PARTITI
 -- set: spark.sql.ansi.enabled=false
 SELECT id, count(*) OVER (PARTITION BY k ORDER BY int(id - 2147483647) RANGE 5 PRECEDING) FROM orders;
 
+-- rules: ordered_window
+SELECT id, count(*) OVER (PARTITION BY k ORDER BY o RANGE BETWEEN 1 PRECEDING AND UNBOUNDED FOLLOWING),
+  count(*) OVER (PARTITION BY k ORDER BY o RANGE BETWEEN UNBOUNDED PRECEDING AND 1 FOLLOWING)
+FROM (SELECT id, k, CASE pmod(hash(id), 5) WHEN 0 THEN double('-inf') WHEN 1 THEN double('inf') ELSE id END AS o FROM orders);
+
 -- refused: peers
 SELECT max(n) FROM (SELECT row_number() OVER (PARTITION BY k ORDER BY k) AS n FROM orders);
 

@@ -176,12 +176,18 @@ final class RangeBounds {
     for (int i = 0; i < hot.size(); i++) {
       KeySample one = hot.get(i);
       List<Integer> edges = one.edges(perRange);
-      for (int at = 1; at < edges.size(); at++) {
-        int from = edges.get(at - 1);
-        int to = edges.get(at);
-        cut.add(
-            new Range(
-                i, one.reachBack(from, reach, value), from, to, one.reachOn(to, reach, value)));
+      // The summaries count each row once only if no range reads further out than its neighbour.
+      int[] from =
+          edges.stream()
+              .limit(edges.size() - 1L)
+              .mapToInt(edge -> one.reachBack(edge, reach, value))
+              .toArray();
+      for (int at = from.length - 2; at >= 0; at--) {
+        from[at] = Math.min(from[at], from[at + 1]);
+      }
+      for (int at = 1, to = 0; at < edges.size(); at++) {
+        to = Math.max(to, one.reachOn(edges.get(at), reach, value));
+        cut.add(new Range(i, from[at - 1], edges.get(at - 1), edges.get(at), to));
       }
     }
     return cut;

@@ -100,6 +100,6 @@ final class Reach {
   boolean spans(@Nullable Object one, @Nullable Object two) {
     double apart = Math.abs(numberOf(one) - numberOf(two));
     double rounding = 4 * (one instanceof Float ? Math.ulp((Float) one) : Math.ulp(numberOf(one)));
-    return apart <= 2 * distance + rounding;
+    return Double.isFinite(apart) && apart <= 2 * distance + rounding;
   }
 }
