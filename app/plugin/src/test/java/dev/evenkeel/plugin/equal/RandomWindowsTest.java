@@ -3,6 +3,7 @@ package dev.evenkeel.plugin.equal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -11,13 +12,18 @@ class RandomWindowsTest {
   private static final int FIRST = Integer.getInteger("firstWindow", 0);
   private static final int WINDOWS = Integer.getInteger("windows", 30);
 
+  /** This window has a range that ends at an infinity, and a frame to the end of its key. */
+  private static final int INFINITY = 122;
+
   @Test
   void autoGivesTheSameValues(@TempDir Path dir) {
     int split = 0;
     try (Session session =
         new Session(
             dir, "spark.sql.shuffle.partitions=2", "spark.sql.session.timeZone=America/New_York")) {
-      for (int seed = FIRST; seed < FIRST + WINDOWS; seed++) {
+      for (int seed :
+          IntStream.concat(IntStream.range(FIRST, FIRST + WINDOWS), IntStream.of(INFINITY))
+              .toArray()) {
         session.spark.conf().set(Session.PIECE_ROWS, seed % 2 == 0 ? 2 : 30);
         session.spark.conf().set("spark.sql.ansi.enabled", seed % 3 > 0);
         session.spark.conf().set("spark.sql.codegen.wholeStage", seed % 5 == 0);
@@ -32,7 +38,7 @@ class RandomWindowsTest {
         split += auto.rules().contains("ordered_window") ? 1 : 0;
       }
     }
-    System.out.println("Split: " + split + " of " + WINDOWS + " random windows");
+    System.out.println("Split: " + split + " of " + (WINDOWS + 1) + " random windows");
     assertThat(split).isGreaterThanOrEqualTo(WINDOWS * 9 / 10);
   }
 }
