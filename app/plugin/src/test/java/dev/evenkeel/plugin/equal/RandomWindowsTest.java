@@ -39,6 +39,6 @@ class RandomWindowsTest {
       }
     }
     System.out.println("Split: " + split + " of " + (WINDOWS + 1) + " random windows");
-    assertThat(split).isGreaterThanOrEqualTo(WINDOWS * 9 / 10);
+    assertThat(split).isGreaterThanOrEqualTo(WINDOWS * 9 / 10 + 1);
   }
 }
